@@ -1,0 +1,198 @@
+package manifest
+
+import (
+	"strings"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Decode returns the documents in data, which is YAML or JSON in UTF-8, or in UTF-16 with a byte
+// order mark. Empty documents are left out, an array gives its elements, and lists stay whole.
+// Each result has an apiVersion and a kind; its name is left for [Identify] to check.
+func Decode(source string, data []byte, o Options) ([]Object, error) {
+	if len(data) > MaxSourceBytes {
+		return nil, tooLarge(source)
+	}
+	text, err := toText(source, data)
+	if err != nil {
+		return nil, err
+	}
+	d := decoder{
+		source:         source,
+		skipNonObjects: o.SkipNonObjects,
+		repetitions:    map[*yaml.Node]repetition{},
+		warned:         map[*yaml.Node]bool{},
+	}
+	for linesBefore, document := range documents(text) {
+		if document == "" {
+			continue
+		}
+		d.linesBefore = linesBefore
+		if err := d.document(document); err != nil {
+			return nil, err
+		}
+	}
+	for _, message := range d.warnings {
+		o.warn(message)
+	}
+	return d.objects, nil
+}
+
+// decoder holds the state of decoding one source.
+type decoder struct {
+	source         string
+	skipNonObjects bool
+
+	objects     []Object
+	warnings    []string
+	warned      map[*yaml.Node]bool
+	aliasValues int
+
+	linesBefore int                       // Lines before the current document.
+	path        []step                    // From the document to the value being converted.
+	repetitions map[*yaml.Node]repetition // The first in each map of the document.
+}
+
+// at returns the position of a line of the current document.
+func (d *decoder) at(line int) Position {
+	return Position{d.source, d.linesBefore + line}
+}
+
+func (d *decoder) document(text string) error {
+	roots, err := d.parse(text)
+	if err != nil {
+		return err
+	}
+	for _, root := range roots {
+		if _, err := d.measure(root, map[*yaml.Node]int{}); err != nil {
+			return err
+		}
+		clear(d.repetitions)
+		value, err := d.value(root, 0)
+		if err != nil {
+			return err
+		}
+		if err := d.collect(root, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// collect adds the objects in value, which was converted from n.
+func (d *decoder) collect(n *yaml.Node, value any) error {
+	at := d.at(n.Line)
+	n = dereference(n)
+	if elements, ok := value.([]any); ok {
+		for i, element := range elements {
+			if err := d.collect(n.Content[i], element); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	fields, isMap := value.(map[string]any)
+	if value == nil || isMap && len(n.Content) == 0 {
+		return nil
+	}
+	items, err := d.outline(n, fields)
+	if err != nil {
+		return err
+	}
+	object := Object{Fields: fields, Position: at, items: items}
+	if _, _, err = object.typeMeta(); err == nil {
+		d.objects = append(d.objects, object)
+		return nil
+	}
+
+	// Two of an object's keys make it a faulty object, which must not be skipped.
+	resembling := 0
+	for _, want := range []string{"apiVersion", "kind", "metadata", "items"} {
+		key := findSimilarKey(n, want)
+		if key == nil && fields[want] == nil {
+			continue
+		}
+		if want == "apiVersion" || want == "kind" {
+			if fields[want] == nil && key.Value != want {
+				err = d.at(key.Line).errorf("the object has no %s; did you mean %q instead of %q?", want, want, key.Value)
+			}
+		} else if resembling == 0 {
+			break
+		}
+		resembling++
+	}
+	switch {
+	case resembling >= 2:
+		return err
+	case d.skipNonObjects:
+		return nil
+	}
+	return at.errorf("not a Kubernetes object, which is a map with an apiVersion and a kind; set SkipNonObjects to skip such documents")
+}
+
+// outline returns the lines of a list's items. It also refuses an object or item with a repeated
+// key, which usually means that two objects have run together and the first would be lost.
+func (d *decoder) outline(n *yaml.Node, fields map[string]any) ([]origin, error) {
+	if r, ok := d.repetitions[n]; ok {
+		at := d.at(r.second)
+		return nil, at.errorf("the key %q of line %d is repeated; if another object starts here, --- (or - in a list) is missing before line %d",
+			r.key, d.at(r.first).Line, at.Line)
+	}
+	items, _ := fields["items"].([]any)
+	if !isList(fields) {
+		return nil, nil
+	}
+	for i := 0; i+1 < len(n.Content); i += 2 {
+		nodes := dereference(n.Content[i+1]).Content
+		if n.Content[i].Value != "items" || len(nodes) != len(items) {
+			continue
+		}
+		origins := make([]origin, len(items))
+		for j, node := range nodes {
+			item, _ := items[j].(map[string]any)
+			nested, err := d.outline(dereference(node), item)
+			if err != nil {
+				return nil, err
+			}
+			origins[j] = origin{d.at(node.Line).Line, nested}
+		}
+		return origins, nil
+	}
+	return nil, nil
+}
+
+// findSimilarKey returns the key of map n that is want or else one that is a typo of it, if any.
+func findSimilarKey(n *yaml.Node, want string) (similar *yaml.Node) {
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		if key.Value == want {
+			return key
+		}
+		if similar == nil && withinOneEdit(letters(key.Value), letters(want)) {
+			similar = key
+		}
+	}
+	return similar
+}
+
+func letters(s string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, s)
+}
+
+// withinOneEdit allows one letter to be added, removed, replaced or swapped with the next.
+func withinOneEdit(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" {
+		return len(a)+len(b) <= 1
+	}
+	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
+	return swapped || a[1:] == b || a == b[1:] || a[1:] == b[1:]
+}

@@ -1,0 +1,173 @@
+package manifest
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"sort"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// parse returns the syntax trees in one document's text. JSON may hold several, one after another.
+func (d *decoder) parse(text string) ([]*yaml.Node, error) {
+	var jsonErr error
+	if rest := strings.TrimSpace(text); strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "[") {
+		p := jsonParser{tokens: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
+		roots, ok := p.parse()
+		if ok {
+			return roots, nil
+		}
+		if p.tooDeep {
+			return nil, tooDeep(d.at(p.line))
+		}
+		// It may be YAML in flow style. If it is neither, the quotes tell which was meant.
+		if strings.HasPrefix(strings.TrimLeft(rest, "[{ \t\n"), `"`) {
+			// The library's own message quotes the text.
+			jsonErr = d.at(p.line).errorf("invalid JSON: look for a missing or extra comma, quote or bracket, a bad escape, or a comment")
+		}
+	}
+	roots, err := parseYAML(text)
+	switch {
+	case err == nil:
+		restoreBareTags(text, roots)
+		return roots, nil
+	case jsonErr != nil:
+		return nil, jsonErr
+	}
+	return nil, d.syntaxError(text, err.Error())
+}
+
+func parseYAML(text string) (roots []*yaml.Node, err error) {
+	defer func() {
+		// The library panics where its own checks of consistency fail.
+		if recover() != nil {
+			err = errors.New("the parser failed")
+		}
+	}()
+	for stream := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		if err := stream.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
+		}
+		roots = append(roots, document.Content...)
+	}
+}
+
+// restoreBareTags puts back the tag "!", which makes `! 12` a string and which the library discards.
+// It finds them by parsing the text again with that tag renamed.
+func restoreBareTags(text string, roots []*yaml.Node) {
+	renamed := strings.ReplaceAll(text, "!<!>", "!x")
+	for _, blank := range " \t\n" + unicodeBreaks {
+		renamed = strings.ReplaceAll(renamed, "!"+string(blank), "!x"+string(blank))
+	}
+	if renamed == text {
+		return
+	}
+	if twins, err := parseYAML(renamed); err == nil {
+		copyBareTags(roots, twins)
+	}
+}
+
+func copyBareTags(nodes, twins []*yaml.Node) {
+	for i, n := range nodes[:min(len(nodes), len(twins))] {
+		if twins[i].Tag == "!x" && n.Style&yaml.TaggedStyle == 0 {
+			n.Tag, n.Style = "!", n.Style|yaml.TaggedStyle
+		}
+		copyBareTags(n.Content, twins[i].Content)
+	}
+}
+
+// syntaxError rewrites a message of the YAML library, with the right line and none of the text.
+func (d *decoder) syntaxError(text, message string) error {
+	problem, line := strings.TrimPrefix(message, "yaml: "), 1
+	if rest, ok := strings.CutPrefix(problem, "line "); ok {
+		number, after, _ := strings.Cut(rest, ": ")
+		if n, err := strconv.Atoi(number); err == nil {
+			problem, line = after, n
+		}
+	}
+	if strings.HasPrefix(problem, "exceeded max depth") {
+		return tooDeep(d.at(line))
+	}
+	// The library often names the start of the enclosing block, or no line. The line at fault is
+	// the first by which the same error occurs, which is worth a search unless the text is huge.
+	if len(text) <= 256<<10 {
+		lines := strings.SplitAfter(text, "\n")
+		line = 1 + sort.Search(len(lines)-1, func(i int) bool {
+			_, err := parseYAML(strings.Join(lines[:i+1], ""))
+			return err != nil && err.Error() == message
+		})
+		content := strings.TrimLeft(lines[line-1], " -")
+		if strings.HasPrefix(content, "\t") && strings.Contains(problem, "start any token") {
+			problem = "tab character"
+		}
+	}
+	switch {
+	case strings.HasPrefix(problem, "unknown anchor"): // The one message that quotes the text.
+		problem = "an alias has no anchor in this document; quote a value that starts with *"
+	case strings.Contains(problem, "tab character"):
+		problem = "the line is indented with a tab; use spaces"
+	case strings.Contains(problem, "incompatible YAML"):
+		problem = "Kubernetes reads YAML 1.1 only; remove the %YAML line"
+	case strings.Contains(problem, "end of stream"):
+		problem = "a quote is not closed"
+	case strings.Contains(problem, "expected key"), strings.Contains(problem, "not allowed in this context"):
+		problem += "; check the indentation and the quotes"
+	}
+	return d.at(line).errorf("invalid YAML: %s", problem)
+}
+
+func tooDeep(at Position) error {
+	return at.errorf("nested deeper than the limit of %d levels", MaxDepth)
+}
+
+// jsonParser builds YAML syntax trees from JSON, not all of which the YAML library accepts.
+type jsonParser struct {
+	tokens  *json.Decoder
+	text    string
+	offset  int64 // How far lines have been counted.
+	line    int
+	tooDeep bool
+}
+
+func (p *jsonParser) parse() (roots []*yaml.Node, ok bool) {
+	p.tokens.UseNumber()
+	open := []*yaml.Node{{}}
+	for {
+		token, err := p.tokens.Token()
+		offset := min(max(p.offset, p.tokens.InputOffset()), int64(len(p.text)-1))
+		p.line += strings.Count(p.text[p.offset:offset], "\n")
+		p.offset = offset
+		if err != nil {
+			return open[0].Content, errors.Is(err, io.EOF) && len(open) == 1
+		}
+		if token == json.Delim('}') || token == json.Delim(']') {
+			open = open[:len(open)-1]
+			continue
+		}
+		n, parent := &yaml.Node{Kind: yaml.ScalarNode, Line: p.line}, open[len(open)-1]
+		parent.Content = append(parent.Content, n)
+		switch token := token.(type) {
+		case string:
+			n.Value, n.Style = token, yaml.DoubleQuotedStyle
+		case json.Number:
+			n.Value, n.Style, n.Tag = string(token), yaml.TaggedStyle, "!!float"
+		case bool:
+			n.Value = strconv.FormatBool(token)
+		case json.Delim:
+			if p.tooDeep = len(open) > MaxDepth; p.tooDeep {
+				return nil, false
+			}
+			n.Kind = yaml.SequenceNode
+			if token == '{' {
+				n.Kind = yaml.MappingNode
+			}
+			open = append(open, n)
+		}
+	}
+}

@@ -8,7 +8,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -24,6 +23,7 @@ func main() {
 	// A signal cancels the context rather than ending the process, so that
 	// commands can stop their children and undo partial writes.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
@@ -33,7 +33,7 @@ func main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args when given nil
-	root.SetIn(stdin)
+	root.SetIn(interruptibleReader{ctx, stdin})
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	markRunErrors(root)
@@ -48,7 +48,30 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	root.PrintErrln("error:", err)
 	if !errors.As(err, new(runError)) {
-		root.PrintErrln(fmt.Sprintf("See '%s --help' for usage.", cmd.CommandPath()))
+		root.PrintErrf("See '%s --help' for usage.\n", cmd.CommandPath())
 	}
 	return exitFailure
+}
+
+// An interruptibleReader stops waiting for input, such as a terminal's, when its context is done.
+type interruptibleReader struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (r interruptibleReader) Read(p []byte) (int, error) {
+	var n int
+	done := make(chan error, 1)
+	buffer := make([]byte, len(p)) // an abandoned read must not write to p
+	go func() {
+		var err error
+		n, err = r.r.Read(buffer)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return copy(p, buffer[:n]), err
+	case <-r.ctx.Done():
+		return 0, r.ctx.Err()
+	}
 }

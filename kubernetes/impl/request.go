@@ -1,0 +1,118 @@
+package impl
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+// A Request is what a constructor sends to the engine. The constructor makes the
+// call itself, since Pulumi takes a resource's source position from a fixed
+// depth of the stack.
+type Request struct {
+	Token   string
+	Props   pulumi.Input
+	Options []pulumi.ResourceOption
+}
+
+// Create returns the request that creates the package's index-th kind, from a
+// pointer to its arguments. It modifies neither args nor opts.
+//
+//go:noinline
+func (p *Package) Create(ctx *pulumi.Context, index int, name string, args any, opts []pulumi.ResourceOption) (Request, error) {
+	t, err := p.table()
+	if err != nil {
+		return Request{}, err
+	}
+	k := &t.kinds[index]
+	props, err := k.props(ctx, reflect.ValueOf(args))
+	if err != nil {
+		return Request{}, fmt.Errorf("%s %q: %w", k.Token, name, err)
+	}
+	// The pin goes first, so that a version among the caller's options wins.
+	options := append(make([]pulumi.ResourceOption, 0, len(opts)+3), pluginPin)
+	options = AppendOptions(append(options, opts...), k.aliases, k.secretOutputs)
+	return Request{k.Token, props, options}, nil
+}
+
+var pluginPin pulumi.ResourceOption = pulumi.Version(PluginVersion)
+
+// Read returns the request that reads an existing object of the index-th kind.
+// It pins no version: the official SDK does not, and the version picks the
+// default provider that the state records.
+//
+//go:noinline
+func (p *Package) Read(index int, opts []pulumi.ResourceOption) (Request, error) {
+	t, err := p.table()
+	if err != nil {
+		return Request{}, err
+	}
+	k := &t.kinds[index]
+	return Request{Token: k.Token, Options: AppendOptions(opts[:len(opts):len(opts)], k.secretOutputs)}, nil
+}
+
+// AppendOptions appends the options that are not nil.
+func AppendOptions(options []pulumi.ResourceOption, more ...pulumi.ResourceOption) []pulumi.ResourceOption {
+	for _, option := range more {
+		if option != nil {
+			options = append(options, option)
+		}
+	}
+	return options
+}
+
+// props applies the kind's rules to a copy of args. The copy has the type of the
+// original, which users' transformations rely on.
+func (k *kind) props(ctx *pulumi.Context, args reflect.Value) (pulumi.Input, error) {
+	props := reflect.New(k.args)
+	if !args.IsNil() {
+		props.Elem().Set(args.Elem())
+	}
+	var inline pulumi.Map
+	for _, r := range k.rules {
+		field := props.Elem().Field(r.index)
+		switch {
+		case r.Const != "":
+			field.Set(r.constant)
+		case r.Inline:
+			inline = field.Interface().(pulumi.Map)
+		case IsUnset(field.Interface()):
+			if r.Required {
+				return nil, fmt.Errorf("missing required input %s", r.Field)
+			}
+			if err := r.setFromEnv(field); err != nil {
+				// The official SDK goes on without the default, and the request must not differ.
+				_ = ctx.Log.Warn(err.Error(), nil)
+			}
+		case r.Secret:
+			field.Set(reflect.ValueOf(pulumi.ToSecret(field.Interface())))
+		case r.Defaults != nil:
+			pointer := convert(ctx.Context(), field.Interface().(pulumi.Input), r.plain.Type)
+			field.Set(reflect.ValueOf(pointer.ApplyT(r.Defaults)))
+		}
+	}
+	input := props.Interface().(pulumi.Input)
+	if len(inline) == 0 {
+		return input, nil
+	}
+	return withInline(input, inline)
+}
+
+func withInline(args pulumi.Input, inline pulumi.Map) (pulumi.Input, error) {
+	fields, err := Fields(args)
+	if err != nil {
+		return nil, err
+	}
+	merged := make(pulumi.Map, len(fields)+len(inline))
+	for wire, value := range inline {
+		if fields[wire] != nil {
+			return nil, fmt.Errorf("OtherFields repeats the field %q", wire)
+		}
+		merged[wire] = value
+	}
+	for wire, value := range fields {
+		merged[wire] = value.(pulumi.Input)
+	}
+	return merged, nil
+}

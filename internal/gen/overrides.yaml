@@ -44,6 +44,11 @@
     CustomResourceDefinitionStatus: {fields: {observedGeneration: {type: int}}}
 
 # Where provider 4.34.2 and the sources disagree, programs depend on the provider's view.
+- name: admissionregistration.k8s.io/v1alpha1
+  objects:
+    MutatingAdmissionPolicySpec:
+      fields: {matchConditions: {type: '[]admissionregistration.k8s.io/v1alpha1:MatchCondition'}}
+- {name: kustomize/v2, resources: {Directory: {outputs: {resources: {type: '[]any'}}}}}
 - {name: core/v1, notResources: [ComponentStatus, ComponentStatusList]}
 - {name: rbac.authorization.k8s.io/v1alpha1, objects: {RoleRef: {fields: {apiGroup: {type: string, required: true}}}}}
 - name: resource.k8s.io/v1alpha3
@@ -51,7 +56,7 @@
   objects: {DeviceRequest: {fields: {deviceClassName: {type: string, required: true}}}}
 
 # Types without fields, which no other type uses. The official SDK declares them.
-- {name: meta/v1, objects: {FieldsV1: {}, MicroTime: {}, Time: {}}}
+- {name: meta/v1, objects: {FieldsV1: {}, MicroTime: {}, Patch: {}, Time: {}}}
 - name: apiextensions.k8s.io/v1
   objects: &opaque
     CustomResourceSubresourceStatus: {}

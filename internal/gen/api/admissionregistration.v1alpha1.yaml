@@ -77,7 +77,7 @@ objects:
   MutatingAdmissionPolicySpec:
     fields:
       failurePolicy: {type: string, allowed: [Fail, Ignore]}
-      matchConditions: {type: '[]admissionregistration.k8s.io/v1:MatchCondition'}
+      matchConditions: {type: '[]admissionregistration.k8s.io/v1alpha1:MatchCondition'}
       matchConstraints: {type: 'admissionregistration.k8s.io/v1alpha1:MatchResources'}
       mutations: {type: '[]admissionregistration.k8s.io/v1alpha1:Mutation'}
       paramKind: {type: 'admissionregistration.k8s.io/v1alpha1:ParamKind'}

@@ -11,4 +11,4 @@ resources:
       resourcePrefix: {type: string}
       skipAwait: {type: bool}
     outputs:
-      resources: {type: string}
+      resources: {type: '[]any'}

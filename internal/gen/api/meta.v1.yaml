@@ -125,6 +125,7 @@ objects:
       kind: {type: string, required: true}
       name: {type: string, required: true}
       uid: {type: string, required: true}
+  Patch: {}
   Preconditions:
     fields:
       resourceVersion: {type: string}

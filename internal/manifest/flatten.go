@@ -45,10 +45,13 @@ func flatten(flat, objects []Object, visit func(Object) bool, depth int) ([]Obje
 	return flat, nil
 }
 
+// IsList reports whether [Flatten] would replace the object with its items.
+func (o Object) IsList() bool { return isList(o.Fields) }
+
 // isList tells a list from a custom resource whose kind happens to end in "List".
 func isList(fields map[string]any) bool {
-	apiVersion, _ := asString(fields["apiVersion"])
-	kind, _ := asString(fields["kind"])
+	apiVersion, _ := AsString(fields["apiVersion"])
+	kind, _ := AsString(fields["kind"])
 	if !strings.HasSuffix(kind, "List") {
 		return false
 	}
@@ -64,9 +67,9 @@ func isList(fields map[string]any) bool {
 	} else if strings.HasSuffix(group, ".k8s.io") {
 		return true
 	}
-	metadata, ok := asMap(fields["metadata"])
+	metadata, ok := AsMap(fields["metadata"])
 	unset := func(key string) bool {
-		text, isString := asString(metadata[key])
+		text, isString := AsString(metadata[key])
 		return metadata[key] == nil || isString && text == ""
 	}
 	return (ok || fields["metadata"] == nil) && unset("name") && unset("generateName")
@@ -105,7 +108,7 @@ func (o Object) listItems(apiVersion, kind string) ([]Object, error) {
 			item.Position.Line, item.items = o.items[i].line, o.items[i].items
 		}
 		element := array.Index(i).Interface()
-		if item.Fields, _ = asMap(element); item.Fields == nil {
+		if item.Fields, _ = AsMap(element); item.Fields == nil {
 			return nil, item.Position.errorf("items[%d] of the %s must be a map, not %s", i, kind, describe(element))
 		}
 		// The API server leaves these out of the items of a typed list.

@@ -50,7 +50,7 @@ func (o Object) identify() (id ID, err error) {
 	if v := id.APIVersion; strings.ContainsAny(v, separators) || strings.Count(v, "/") > 1 || strings.Trim(v, "/") != v {
 		return ID{}, o.Position.errorf("the apiVersion of the %s must be a version or group/version, such as v1 or apps/v1", id.Kind)
 	}
-	metadata, ok := asMap(o.Fields["metadata"])
+	metadata, ok := AsMap(o.Fields["metadata"])
 	if !ok && o.Fields["metadata"] != nil {
 		return ID{}, o.Position.errorf("the metadata of the %s must be a map, not %s", id.Kind, describe(o.Fields["metadata"]))
 	}
@@ -84,7 +84,7 @@ func (o Object) typeMeta() (apiVersion, kind string, err error) {
 
 // text returns the value of a field that is a string or absent.
 func (o Object) text(field string, value any) (string, error) {
-	if s, ok := asString(value); ok || value == nil {
+	if s, ok := AsString(value); ok || value == nil {
 		return s, nil
 	}
 	advice := ""
@@ -99,16 +99,16 @@ func groupOf(apiVersion string) string {
 	return apiVersion[:max(0, strings.IndexByte(apiVersion, '/'))]
 }
 
-// asString accepts any string type, such as pulumi.String.
-func asString(value any) (string, bool) {
+// AsString accepts any string type, such as pulumi.String.
+func AsString(value any) (string, bool) {
 	if v := reflect.ValueOf(value); v.Kind() == reflect.String {
 		return v.String(), true
 	}
 	return "", false
 }
 
-// asMap accepts any map with string keys. Unless it is a map[string]any, the result is a copy.
-func asMap(value any) (map[string]any, bool) {
+// AsMap accepts any map with string keys. Unless it is a map[string]any, the result is a copy.
+func AsMap(value any) (map[string]any, bool) {
 	if m, ok := value.(map[string]any); ok {
 		return m, true
 	}

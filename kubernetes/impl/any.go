@@ -64,3 +64,6 @@ func (o AnyOutput) AsStringArrayOutput() pulumi.StringArrayOutput {
 func (o AnyOutput) as(like pulumi.Output) *pulumi.OutputState {
 	return Convert(context.Background(), o, like)
 }
+
+// AsAny takes an output whose element type is any.
+func AsAny(o pulumi.Output) AnyOutput { return AnyOutput{stateOf(o)} }

@@ -1,0 +1,84 @@
+package helm
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/children"
+	"github.com/lazyk8s/lazyk8s/kubernetes"
+	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
+)
+
+type childList = children.List
+
+// A Chart deploys the objects of a Helm chart, as `helm template` renders them.
+type Chart struct {
+	pulumi.ResourceState
+
+	// Ready holds all the children, for pulumi.DependsOnInputs.
+	Ready pulumi.ResourceArrayOutput
+	// Resources is an output of map[string]pulumi.Resource, with the keys of yaml.ConfigFile.
+	Resources pulumi.Output
+
+	childList
+}
+
+// NewChart renders a chart once its arguments are known, and registers its objects.
+// If a value is secret, so is every field of every child but its name and namespace.
+func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.ResourceOption) (*Chart, error) {
+	chart := new(Chart)
+	opts = append(opts[:len(opts):len(opts)], impl.Aliases([]string{"kubernetes:helm.sh/v2:Chart"}))
+	if err := ctx.RegisterComponentResource("kubernetes:helm.sh/v3:Chart", name, chart, opts...); err != nil {
+		return nil, err
+	}
+	var err error
+	chart.Resources, chart.childList, err = children.Render(ctx, chart, fmt.Sprintf("Chart %q", name), args.ToChartArgsOutput(), opts,
+		func(resolved any) (children.Rendering, error) {
+			r, err := resolved.(chartArgs).rendering(name)
+			// A template can put a value anywhere, in any encoding.
+			r.Secret = !impl.IsUnset(args.Values) && pulumi.IsSecret(pulumi.ToOutput(args.Values))
+			return r, err
+		})
+	if err != nil {
+		return nil, err
+	}
+	chart.Ready = chart.Children().ApplyT(func(all []kubernetes.Child) (resources []pulumi.Resource) {
+		for _, child := range all {
+			resources = append(resources, child.Resource)
+		}
+		return resources
+	}).(pulumi.ResourceArrayOutput)
+	return chart, nil
+}
+
+func (a chartArgs) rendering(name string) (children.Rendering, error) {
+	if a.ResourcePrefix != "" {
+		name = a.ResourcePrefix + "-" + name
+	}
+	options, err := json.Marshal(struct {
+		chartArgs
+		ReleaseName string `json:"release_name,omitempty"`
+	}{a, name})
+	if unsupported := new(json.UnsupportedTypeError); errors.As(err, &unsupported) {
+		return children.Rendering{}, fmt.Errorf("one of its values is a %s, which JSON cannot hold", unsupported.Type)
+	} else if err != nil {
+		// The error may quote the value.
+		return children.Rendering{}, errors.New("one of its values cannot be written as JSON")
+	}
+	return children.Rendering{
+		Function: "kubernetes:helm:template",
+		Args:     pulumi.Map{"jsonOpts": pulumi.String(options)},
+		Settings: children.Settings{Transformations: a.Transformations, SkipAwait: a.SkipAwait, Prefix: a.ResourcePrefix},
+	}, nil
+}
+
+// GetResource returns an output of a child, or of nil. The gvk is like
+// "apps/v1/Deployment". kubernetes.Lookup is the typed way.
+func (c *Chart) GetResource(gvk, name, namespace string) kubernetes.AnyOutput {
+	return impl.AsAny(c.Resources.ApplyT(func(byKey any) any {
+		return children.Find(byKey.(map[string]pulumi.Resource), gvk, name, namespace)
+	}))
+}

@@ -1,0 +1,175 @@
+// Package children makes the child resources of the manifest, Helm and Kustomize
+// components. It reaches API groups only through the registry, so it links none.
+package children
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/untyped"
+	"github.com/lazyk8s/lazyk8s/kubernetes"
+	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
+)
+
+// Settings say how objects become resources.
+type Settings struct {
+	Transformations []Transformation
+	SkipAwait       bool
+	// Prefix goes before each child's resource name.
+	Prefix  string
+	Options []pulumi.ResourceOption
+	// Secret says that the objects were made from a secret value, which any of their fields may hold.
+	Secret bool
+}
+
+// A Set holds registered children, in the order of their objects and by the official SDK's key.
+type Set struct {
+	Children []kubernetes.Child
+	ByKey    map[string]pulumi.Resource
+}
+
+// A child is an object that has been checked, and is ready to register.
+type child struct {
+	manifest.ID
+	manifest.Object
+	options []pulumi.ResourceOption
+}
+
+// Register transforms and checks all the objects, and only then registers them.
+// It modifies their fields.
+func Register(ctx *pulumi.Context, objects []manifest.Object, s Settings) (Set, error) {
+	children, err := prepare(objects, s)
+	if err != nil {
+		return Set{}, err
+	}
+	set := Set{make([]kubernetes.Child, len(children)), make(map[string]pulumi.Resource, len(children))}
+	provided := map[need]pulumi.Resource{}
+	// Namespaces and CRDs go first, so that the others can depend on them.
+	for _, providers := range []bool{true, false} {
+		for i, c := range children {
+			offer, isProvider := c.provides()
+			if isProvider != providers {
+				continue
+			}
+			if !isProvider {
+				c.dependOn(provided)
+			}
+			name := c.resourceName(s.Prefix)
+			resource, err := c.register(ctx, name, s.Secret)
+			if err != nil {
+				return Set{}, fmt.Errorf("%s: %w", c.Position, err)
+			}
+			if isProvider {
+				provided[offer] = resource
+			}
+			set.ByKey[c.APIVersion+"/"+c.Kind+"::"+name] = resource
+			set.Children[i] = kubernetes.Child{APIVersion: c.APIVersion, Kind: c.Kind, Namespace: c.Namespace, Name: c.Name, Resource: resource}
+		}
+	}
+	return set, nil
+}
+
+func prepare(objects []manifest.Object, s Settings) ([]child, error) {
+	if s.SkipAwait {
+		s.Transformations = append(slices.Clip(s.Transformations), SkipAwait)
+	}
+	objects, err := manifest.Flatten(objects, s.transform)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := manifest.Identify(objects)
+	if err != nil {
+		return nil, err
+	}
+	children := make([]child, len(objects))
+	for i, o := range objects {
+		children[i] = child{ids[i], o, takeChoices(o.Fields).options}
+	}
+	return children, nil
+}
+
+// resourceName is part of the URN, so it must match the official SDK's even where
+// that is odd: a namespace that is present but empty gives "/name".
+func (c child) resourceName(prefix string) string {
+	name := c.Name
+	if namespace, present := entries(c.Fields["metadata"])["namespace"]; present {
+		name = fmt.Sprintf("%s/%s", namespace, name)
+	}
+	if prefix != "" {
+		name = prefix + "-" + name
+	}
+	return name
+}
+
+func (c child) register(ctx *pulumi.Context, name string, secret bool) (pulumi.Resource, error) {
+	token := untyped.Token(c.APIVersion, c.Kind)
+	resource, err := untyped.Empty(token, new(kubernetes.GenericResource))
+	if err != nil {
+		return nil, err
+	}
+	options := impl.AppendOptions(c.options, untyped.Aliases(token), untyped.MarkSecrets(token, c.Fields))
+	if secret {
+		conceal(c.Fields)
+	}
+	return resource, ctx.RegisterResource(token, name, kubernetes.UntypedArgs(c.Fields), resource, options...)
+}
+
+// conceal marks all of an object secret but what its URN shows anyway.
+func conceal(fields map[string]any) {
+	markExcept := func(fields map[string]any, plain ...string) {
+		for key, value := range fields {
+			if value != nil && !slices.Contains(plain, key) {
+				fields[key] = pulumi.ToSecret(value)
+			}
+		}
+	}
+	metadata := entries(fields["metadata"])
+	markExcept(metadata, "name", "generateName", "namespace")
+	fields["metadata"] = metadata
+	markExcept(fields, "apiVersion", "kind", "metadata")
+}
+
+// A need is a namespace, or else a kind, that an object cannot be created without.
+type need struct{ namespace, group, kind string }
+
+func (c child) provides() (need, bool) {
+	switch {
+	case c.APIVersion == "v1" && c.Kind == "Namespace":
+		return need{namespace: c.Name}, true
+	case strings.HasPrefix(c.APIVersion, "apiextensions.k8s.io/") && c.Kind == "CustomResourceDefinition":
+		spec := entries(c.Fields["spec"])
+		return need{group: text(spec["group"]), kind: text(entries(spec["names"])["kind"])}, true
+	}
+	return need{}, false
+}
+
+func (c *child) dependOn(provided map[need]pulumi.Resource) {
+	group, _, _ := strings.Cut(c.APIVersion, "/")
+	var resources []pulumi.Resource
+	for _, n := range []need{{namespace: c.Namespace}, {group: group, kind: c.Kind}} {
+		if resource := provided[n]; resource != nil && n != (need{}) {
+			resources = append(resources, resource)
+		}
+	}
+	if resources != nil {
+		c.options = append(c.options, pulumi.DependsOn(resources))
+	}
+}
+
+// Find is the official GetResource, with "" and "default" as the same namespace.
+func Find(byKey map[string]pulumi.Resource, gvk, name, namespace string) pulumi.Resource {
+	prefixes := []string{namespace + "/"}
+	if namespace == "" || namespace == "default" {
+		prefixes = []string{"", "default/", "/"}
+	}
+	for _, prefix := range prefixes {
+		if resource, ok := byKey[gvk+"::"+prefix+name]; ok {
+			return resource
+		}
+	}
+	return nil
+}

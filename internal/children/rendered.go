@@ -1,0 +1,89 @@
+package children
+
+import (
+	"fmt"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
+)
+
+// A Rendering asks one of the plugin's functions for a component's objects.
+type Rendering struct {
+	Function string
+	Args     pulumi.Map
+	Settings
+}
+
+// Render registers the children of a component whose objects the plugin renders.
+// Once args is known, plan turns its value into the call to make. The first result
+// is an output of map[string]pulumi.Resource, as in the official SDK.
+func Render(ctx *pulumi.Context, component pulumi.Resource, label string, args pulumi.Output, opts []pulumi.ResourceOption,
+	plan func(args any) (Rendering, error),
+) (pulumi.Output, List, error) {
+	options, err := Options(component, opts)
+	if err != nil {
+		return nil, List{}, err
+	}
+	set := args.ApplyT(func(args any) (any, error) {
+		r, err := plan(args)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", label, err)
+		}
+		r.Options = options
+		set, err := r.register(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", label, err)
+		}
+		return set, nil
+	})
+	set = warnIfUnknown(ctx, component, label, set)
+	resources := set.ApplyT(func(set any) map[string]pulumi.Resource { return set.(*Set).ByKey })
+	return resources, listOf(set), ctx.RegisterResourceOutputs(component, pulumi.Map{"resources": resources})
+}
+
+// register returns a *Set, or an unknown output.
+func (r Rendering) register(ctx *pulumi.Context) (any, error) {
+	options, err := InvokeOptions(r.Options)
+	if err != nil {
+		return nil, err
+	}
+	var reply struct {
+		Result []map[string]any `pulumi:"result"`
+	}
+	// Invoke would drop a reply that it cannot read, and with it every object.
+	secret, err := ctx.InvokePackageRaw(r.Function, r.Args, &reply, "", options...)
+	switch {
+	case err != nil:
+		return nil, err
+	case reply.Result == nil && ctx.DryRun():
+		// The engine answers so for a provider whose configuration is not known yet.
+		return pulumi.UnsafeUnknownOutput(nil), nil
+	case reply.Result == nil:
+		return nil, fmt.Errorf("the reply to %s has no result, not even an empty one", r.Function)
+	}
+	objects, err := Objects("result", reply.Result)
+	if err != nil {
+		return nil, err
+	}
+	r.Secret = r.Secret || secret
+	set, err := Register(ctx, objects, r.Settings)
+	return &set, err
+}
+
+// warnIfUnknown returns an output like set, which settles only after the warning is out.
+func warnIfUnknown(ctx *pulumi.Context, component pulumi.Resource, label string, set pulumi.Output) pulumi.Output {
+	warned, resolve, reject := ctx.NewOutput()
+	go func() {
+		result, err := internals.UnsafeAwaitOutput(ctx.Context(), set)
+		if err == nil && !result.Known {
+			err = ctx.Log.Warn(label+": its objects cannot be listed, because its arguments or its provider are not known yet. "+
+				"This preview leaves them out, or shows them as deleted; the update will not.", &pulumi.LogArgs{Resource: component})
+		}
+		if err != nil {
+			reject(err)
+			return
+		}
+		resolve(true)
+	}()
+	return warned.ApplyT(func(any) any { return set })
+}

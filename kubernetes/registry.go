@@ -1,0 +1,71 @@
+package kubernetes
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/untyped"
+	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
+)
+
+// Loaded returns the sorted names of the modules that have been initialised,
+// such as "apps/v1" and "storage.k8s.io/v1".
+func Loaded() []string { return impl.Loaded() }
+
+// Preload initialises the named modules now, side by side, or all that are linked
+// if none is named. A module whose package is not imported is an error.
+func Preload(modules ...string) error { return impl.Preload(modules...) }
+
+// NewResource registers a Kubernetes object by its type token, such as
+// "kubernetes:apps/v1:Deployment". Props is a map, such as [UntypedArgs], or an
+// Args struct. It is not modified, and needs no apiVersion or kind.
+//
+// The result is the typed resource if its package is linked, and a
+// [*GenericResource] if not. The engine gets the same request either way.
+func NewResource(ctx *pulumi.Context, token, name string, props pulumi.Input, opts ...pulumi.ResourceOption) (pulumi.CustomResource, error) {
+	apiVersion, kind, err := typeOf(token)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := impl.Fields(props)
+	if err != nil {
+		return nil, fmt.Errorf("%s %q: %w", token, name, err)
+	}
+	// A custom kind may itself end in Patch, and then only the caller knows.
+	if _, builtin := kinds.Builtin(token); builtin || fields["kind"] == nil {
+		fields["kind"] = kind
+	}
+	fields["apiVersion"] = apiVersion
+
+	resource, err := untyped.Empty(token, new(GenericResource))
+	if err != nil {
+		return nil, err
+	}
+	options := append([]pulumi.ResourceOption{pulumi.Version(impl.PluginVersion)}, opts...)
+	options = impl.AppendOptions(options, untyped.Aliases(token), untyped.MarkSecrets(token, fields))
+	if err := ctx.RegisterResource(token, name, UntypedArgs(fields), resource, options...); err != nil {
+		return nil, err
+	}
+	return resource, nil
+}
+
+func typeOf(token string) (apiVersion, kind string, err error) {
+	if err := kinds.CheckKnown(token); err != nil {
+		return "", "", err
+	}
+	if builtin, ok := kinds.Builtin(token); ok {
+		return builtin.APIVersion, builtin.Name, nil
+	}
+	module, name, err := kinds.Parse(token)
+	// A custom resource's group has a dot, and helm.sh is the plugin's own.
+	if group, version, _ := strings.Cut(module, "/"); !strings.Contains(group, ".") || version == "" || group == "helm.sh" {
+		return "", "", fmt.Errorf("unknown type token %q: %s is neither a built-in API version nor a custom GROUP/VERSION", token, module)
+	}
+	if kind = strings.TrimSuffix(name, "Patch"); kind == "" {
+		kind = name
+	}
+	return module, kind, err
+}

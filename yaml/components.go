@@ -1,0 +1,138 @@
+package yaml
+
+import (
+	"fmt"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/children"
+	"github.com/lazyk8s/lazyk8s/internal/manifest"
+)
+
+type childList = children.List
+
+// A ConfigFile deploys the objects of one file or URL.
+type ConfigFile struct {
+	pulumi.ResourceState
+
+	// Resources holds the children by "APIVERSION/KIND::[PREFIX-][NAMESPACE/]NAME".
+	Resources map[string]pulumi.Resource
+
+	childList
+}
+
+// ConfigFileArgs holds the arguments of [NewConfigFile].
+type ConfigFileArgs struct {
+	// File is a path, or an http or https URL.
+	File string
+	// Transformations run in order on each object, and on each list before its items.
+	Transformations []Transformation
+	// ResourcePrefix goes before the children's resource names. It does not rename the objects.
+	ResourcePrefix string
+	// SkipAwait tells the provider not to wait for the objects to become ready.
+	SkipAwait bool
+	// SkipNonObjects passes over documents that are not Kubernetes objects, which are otherwise an error.
+	SkipNonObjects bool
+}
+
+// NewConfigFile reads a manifest and registers its objects.
+func NewConfigFile(ctx *pulumi.Context, name string, args *ConfigFileArgs, opts ...pulumi.ResourceOption) (*ConfigFile, error) {
+	var group ConfigGroupArgs
+	if args != nil {
+		group = ConfigGroupArgs{
+			Files: []string{args.File}, Transformations: args.Transformations,
+			ResourcePrefix: args.ResourcePrefix, SkipAwait: args.SkipAwait, SkipNonObjects: args.SkipNonObjects,
+		}
+	}
+	file := new(ConfigFile)
+	set, err := deploy(ctx, "ConfigFile", name, file, &group, opts)
+	if err != nil {
+		return nil, err
+	}
+	file.Resources, file.childList = set.ByKey, set.List(ctx)
+	return file, nil
+}
+
+// GetResource returns a child, or nil. The gvk is like "apps/v1/Deployment".
+// kubernetes.Lookup is the typed way, and needs no resource prefix.
+func (f *ConfigFile) GetResource(gvk, name, namespace string) pulumi.Resource {
+	return children.Find(f.Resources, gvk, name, namespace)
+}
+
+// A ConfigGroup deploys the objects of several sources.
+type ConfigGroup struct {
+	pulumi.ResourceState
+
+	// Resources holds the children by "APIVERSION/KIND::[PREFIX-][NAMESPACE/]NAME".
+	Resources map[string]pulumi.Resource
+
+	childList
+}
+
+// ConfigGroupArgs holds the arguments of [NewConfigGroup].
+type ConfigGroupArgs struct {
+	// Files holds paths, patterns as in filepath.Glob, and http or https URLs.
+	// A missing path is an error, and a pattern that matches nothing is a warning.
+	Files []string
+	// YAML holds manifests as text.
+	YAML []string
+	// Objs holds objects as maps. They are copied, and never modified.
+	Objs []map[string]any
+	// The other fields are as in [ConfigFileArgs].
+	Transformations []Transformation
+	ResourcePrefix  string
+	SkipAwait       bool
+	SkipNonObjects  bool
+}
+
+// NewConfigGroup reads manifests and registers their objects.
+func NewConfigGroup(ctx *pulumi.Context, name string, args *ConfigGroupArgs, opts ...pulumi.ResourceOption) (*ConfigGroup, error) {
+	if args == nil {
+		args = new(ConfigGroupArgs)
+	}
+	group := new(ConfigGroup)
+	set, err := deploy(ctx, "ConfigGroup", name, group, args, opts)
+	if err != nil {
+		return nil, err
+	}
+	group.Resources, group.childList = set.ByKey, set.List(ctx)
+	return group, nil
+}
+
+// GetResource is as [ConfigFile.GetResource].
+func (g *ConfigGroup) GetResource(gvk, name, namespace string) pulumi.Resource {
+	return children.Find(g.Resources, gvk, name, namespace)
+}
+
+func deploy(ctx *pulumi.Context, kind, name string, component pulumi.Resource, args *ConfigGroupArgs, opts []pulumi.ResourceOption) (set children.Set, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s %q: %w", kind, name, err)
+		}
+	}()
+	if err := ctx.RegisterComponentResource("kubernetes:yaml:"+kind, name, component, opts...); err != nil {
+		return set, err
+	}
+	settings := children.Settings{Transformations: args.Transformations, SkipAwait: args.SkipAwait, Prefix: args.ResourcePrefix}
+	if settings.Options, err = children.Options(component, opts); err != nil {
+		return set, err
+	}
+	objects, err := children.Objects("Objs", args.Objs)
+	if err != nil {
+		return set, err
+	}
+	sources := manifest.Sources{Inline: args.YAML, Files: args.Files, Glob: kind == "ConfigGroup"}
+	read, err := manifest.Read(ctx.Context(), sources, manifest.Options{
+		SkipNonObjects: args.SkipNonObjects,
+		Warn: func(message string) {
+			_ = ctx.Log.Warn(message, &pulumi.LogArgs{Resource: component}) // A lost engine fails the next request too.
+		},
+	})
+	if err != nil {
+		return set, err
+	}
+	if set, err = children.Register(ctx, append(objects, read...), settings); err != nil {
+		return set, err
+	}
+	return set, ctx.RegisterResourceOutputs(component, pulumi.Map{})
+}

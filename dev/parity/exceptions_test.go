@@ -1,0 +1,8 @@
+package parity
+
+// exceptions lists every way in which our exported API differs from the official one.
+var exceptions = []exception{
+	{`utilities\..*`, "missing", "utilities holds the official generator's helpers"},
+	{`(io|pkg)/.*`, "missing", "no resource uses the types of io/* and pkg/*"},
+	{`.*`, ownAnyOutput, "naming pulumi.AnyOutput slows the build of every importer"},
+}

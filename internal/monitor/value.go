@@ -52,6 +52,19 @@ func Reveal(v any) any {
 	})
 }
 
+// Plain returns v as JSON would hold it: secrets in clear, unknown values nil, and references as URNs.
+func Plain(v any) any {
+	return rewrite(Reveal(v), func(v any) any {
+		if reference, ok := v.(Reference); ok {
+			return reference.URN
+		}
+		if IsUnknown(v) {
+			return nil
+		}
+		return v
+	})
+}
+
 // Contains reports whether v is a T or holds one at any depth.
 func Contains[T Secret | Unknown](v any) bool {
 	if _, ok := v.(T); ok {

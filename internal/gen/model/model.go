@@ -57,6 +57,8 @@ type Kind struct {
 	Scope Scope  `yaml:"scope,omitempty"`
 	// Open marks a kind whose objects may have top-level fields beside the known ones.
 	Open bool `yaml:"open,omitempty"`
+	// WritableStatus marks a kind whose status is written with the rest of the object.
+	WritableStatus bool `yaml:"writableStatus,omitempty"`
 	// Aliases names the other modules that serve the same kind.
 	Aliases []string `yaml:"aliases,omitempty,flow"`
 	// Deprecated and Removed are Kubernetes releases, such as "1.22".

@@ -48,7 +48,7 @@ func kindResource(plain *named) *resource {
 		output := *f
 		output.Index++ // The embedded state comes first.
 		// The server writes the status, unless the kind requires one.
-		if f.Wire != "status" || plain.object.Fields[f.Wire].Required {
+		if f.Wire != "status" || kind.WritableStatus || plain.object.Fields[f.Wire].Required {
 			input, facts := *f, *f.Field
 			facts.Const = map[string]string{"apiVersion": apiVersion, "kind": wireKind}[f.Wire]
 			input.Field = &facts

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lazyk8s/lazyk8s/internal/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/gen/crd"
+	"github.com/lazyk8s/lazyk8s/internal/manifest"
+)
+
+func newGenCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "gen --out DIR FILE|DIR|URL|- ...",
+		Short: "Generate typed Go packages from CustomResourceDefinitions",
+		Long: `Generate typed Go packages from CustomResourceDefinitions, one for each served
+group version, at DIR/GROUP/VERSION in your module. Their import paths are printed.
+
+A folder is searched for .yaml, .yml and .json files, and - is standard input.
+Objects that are not CRDs are passed over, so a whole install bundle will do.
+
+Name all the sources for DIR in one run: files that an earlier run generated there
+and this one does not are removed. Nothing is written unless all input is accepted.`,
+		Example: `  # From files, and from a project's install bundle
+  lazyk8s gen --out crds ./manifests https://example.com/operator/install.yaml
+
+  # From a cluster
+  kubectl get crd certificates.cert-manager.io -o yaml | lazyk8s gen --out crds -`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, sources []string) error { return runGen(cmd, sources, out) },
+	}
+	cmd.Flags().StringVar(&out, "out", "", "write the packages below `DIR`, which is inside your Go module")
+	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("out"), cmd.MarkFlagDirname("out")))
+	return cmd
+}
+
+func runGen(cmd *cobra.Command, sources []string, out string) error {
+	if out == "" {
+		return errors.New("--out needs a folder")
+	}
+	var objects []manifest.Object
+	for _, source := range sources {
+		read, err := readSource(cmd, source)
+		if err != nil {
+			return err
+		}
+		objects = append(objects, read...)
+	}
+	plan, err := crd.Generate(objects, out)
+	if err != nil {
+		return err
+	}
+	if err := atomicfs.Apply(cmd.Context(), plan.Changes); err != nil {
+		return err
+	}
+	for _, change := range plan.Changes {
+		if change.Remove {
+			cmd.PrintErrln("removed", change.Path)
+		}
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(plan.Packages, "\n"))
+	return err
+}
+
+func readSource(cmd *cobra.Command, source string) ([]manifest.Object, error) {
+	options := manifest.Options{SkipNonObjects: true, Warn: func(message string) { cmd.PrintErrln("warning:", message) }}
+	if source == "-" {
+		const label = "standard input"
+		text, err := manifest.ReadAll(label, cmd.InOrStdin())
+		if err != nil {
+			return nil, err
+		}
+		return manifest.Decode(label, text, options)
+	}
+	files := []string{source}
+	if info, err := os.Stat(source); err == nil && info.IsDir() {
+		if files, err = manifestsIn(source); err != nil {
+			return nil, err
+		}
+	}
+	return manifest.Read(cmd.Context(), manifest.Sources{Files: files}, options)
+}
+
+// manifestsIn passes over hidden folders.
+func manifestsIn(dir string) (files []string, err error) {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		extension := strings.ToLower(filepath.Ext(name))
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", dir, err)
+		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, extension):
+			files = append(files, filepath.Join(dir, filepath.FromSlash(name)))
+		}
+		return nil
+	})
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s holds no .yaml, .yml or .json file", dir)
+	}
+	return files, err
+}

@@ -1,0 +1,11 @@
+// The floor is Pulumi alone, with one untyped resource.
+package main
+
+import "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+func main() {
+	pulumi.Run(func(ctx *pulumi.Context) error {
+		var resource pulumi.CustomResourceState
+		return ctx.RegisterResource("kubernetes:core/v1:ConfigMap", "EDIT", pulumi.Map{"kind": pulumi.String("ConfigMap")}, &resource)
+	})
+}

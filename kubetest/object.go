@@ -1,0 +1,81 @@
+package kubetest
+
+import (
+	"encoding/json"
+	"errors"
+	"strconv"
+	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/monitor"
+)
+
+// An Object is a Kubernetes object as the provider would send it to the cluster.
+type Object struct {
+	APIVersion, Kind, Namespace, Name string
+	// Patch is true for a change to an object that the program does not own.
+	Patch bool
+	// Fields holds the whole object, with secrets in clear and unknown values nil.
+	Fields map[string]any
+	// Resource has the object's parent, provider and dependencies.
+	Resource *Resource
+
+	t      testing.TB
+	source monitor.Object
+}
+
+// String names the object, and shows no secret.
+func (o *Object) String() string { return o.source.String() }
+
+// Decode fills a struct that has JSON tags: one of the SDK's plain types, or one of
+// k8s.io/api. Unknown values stay unset.
+func (o *Object) Decode(into any) {
+	o.t.Helper()
+	text, err := json.Marshal(o.Fields)
+	if err == nil {
+		err = json.Unmarshal(text, into)
+	}
+	// The errors of encoding/json may quote a secret.
+	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) {
+		o.t.Fatalf("%s does not fit %T: the field %q is no %s", o, into, mismatch.Field, mismatch.Type)
+	} else if err != nil {
+		o.t.Fatalf("%s cannot be decoded into %T", o, into)
+	}
+}
+
+// IsSecret reports whether the value at a path is secret, or holds a secret. The path
+// has keys and indexes: "spec", "containers", "0", "image". A missing one fails the test.
+func (o *Object) IsSecret(path ...string) bool {
+	o.t.Helper()
+	return monitor.Contains[monitor.Secret](o.at(path))
+}
+
+// IsUnknown reports whether the value at a path is one that only a cluster or cloud could give.
+func (o *Object) IsUnknown(path ...string) bool {
+	o.t.Helper()
+	return monitor.IsUnknown(monitor.Reveal(o.at(path)))
+}
+
+func (o *Object) at(path []string) any {
+	o.t.Helper()
+	var value any = o.source.Fields
+	for i, step := range path {
+		if monitor.Reveal(value) == (monitor.Unknown{}) {
+			break
+		}
+		fields, _ := monitor.Fields(value)
+		items, _ := monitor.Items(value)
+		value = fields[step]
+		if index, err := strconv.Atoi(step); err == nil && 0 <= index && index < len(items) {
+			value = items[index]
+		}
+		if value == nil {
+			o.t.Fatalf("%s has nothing at %q", o, path[:i+1])
+		}
+	}
+	return value
+}
+
+func plainFields(fields map[string]any) map[string]any {
+	plain, _ := monitor.Plain(fields).(map[string]any)
+	return plain
+}

@@ -1,0 +1,137 @@
+package kubetest
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/monitor"
+	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
+)
+
+// A Stack is what a program registered. Its lookups fail the test that ran the
+// program when they do not find exactly one match, and list what there is.
+type Stack struct {
+	// Resources holds components, providers and resources of every package, sorted by URN.
+	Resources []*Resource
+	// Objects holds the Kubernetes objects and patches, in the order of their resources.
+	Objects []*Object
+	// Exports holds the stack's outputs, with secrets in clear and unknown values nil.
+	Exports map[string]any
+	// Warnings holds the warnings and errors that the program logged.
+	Warnings []string
+
+	t testing.TB
+}
+
+// A Resource is one registration, or one Get.
+type Resource struct {
+	URN, Type, Name string
+	// Parent is nil for a child of the stack, and Provider for the default provider.
+	Parent, Provider *Resource
+	// Dependencies are the resources that DependsOn names or an input comes from.
+	Dependencies []*Resource
+	// Inputs have secrets in clear and unknown values nil.
+	Inputs map[string]any
+}
+
+// DependsOn reports whether r must wait for other, directly or through other resources.
+func (r *Resource) DependsOn(other *Resource) bool {
+	seen := map[*Resource]bool{}
+	for queue := slices.Clone(r.Dependencies); len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; !seen[next] {
+			seen[next], queue = true, append(queue, next.Dependencies...)
+		}
+	}
+	return seen[other]
+}
+
+func (s *Stack) fill(result *monitor.Result) {
+	s.Exports = plainFields(result.Exports)
+	own := map[*monitor.Resource]*Resource{}
+	for _, r := range result.Resources {
+		own[r] = &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: plainFields(r.Inputs)}
+		s.Resources = append(s.Resources, own[r])
+	}
+	for _, r := range result.Resources {
+		own[r].Parent, own[r].Provider = own[r.Parent], own[r.Provider]
+		for _, dependency := range r.Dependencies {
+			if own[dependency] != nil { // The stack itself is not among the resources.
+				own[r].Dependencies = append(own[r].Dependencies, own[dependency])
+			}
+		}
+	}
+	for _, o := range result.Objects {
+		s.Objects = append(s.Objects, &Object{
+			APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Patch: o.Patch,
+			Fields: plainFields(o.Fields), Resource: own[o.Resource], t: s.t, source: o,
+		})
+	}
+}
+
+// Resource returns the resource with a type token and a name.
+func (s *Stack) Resource(token, name string) *Resource {
+	s.t.Helper()
+	return only(s.t, s.Resources, token+" "+name,
+		func(r *Resource) bool { return r.Type == token && r.Name == name },
+		func(r *Resource) string { return r.Type + " " + r.Name })
+}
+
+// Object returns the object of a kind, such as "Deployment", "apps/v1/Deployment" or
+// "DeploymentPatch". The namespaces "" and "default" are the same. An object that
+// Pulumi would name goes by its resource's name.
+func (s *Stack) Object(kind, namespace, name string) *Object {
+	s.t.Helper()
+	return s.object(kind, namespace, name, func(o *Object) bool {
+		own := o.Kind
+		if o.Patch {
+			own += "Patch"
+		}
+		return kind == own || kind == o.APIVersion+"/"+own
+	})
+}
+
+// Get returns an object as its kind's plain type, such as appsv1.DeploymentType.
+// It is [Stack.Object] and [Object.Decode] in one.
+func Get[T any](s *Stack, namespace, name string) T {
+	s.t.Helper()
+	var value T
+	s.get(namespace, name, &value)
+	return value
+}
+
+func (s *Stack) get(namespace, name string, into any) {
+	s.t.Helper()
+	t := reflect.TypeOf(into).Elem()
+	token, ok := impl.TokenOf(t)
+	if !ok || t.Kind() != reflect.Struct {
+		s.t.Fatalf("%s is not the plain type of a kind, such as appsv1.DeploymentType; for other structs use Object and Decode", t)
+	}
+	s.object(token, namespace, name, func(o *Object) bool { return o.source.Token() == token }).Decode(into)
+}
+
+func (s *Stack) object(kind, namespace, name string, isKind func(*Object) bool) *Object {
+	s.t.Helper()
+	return only(s.t, s.Objects, kind+" "+strings.TrimPrefix(namespace+"/"+name, "/"),
+		func(o *Object) bool { return isKind(o) && o.source.Is(namespace, name) },
+		func(o *Object) string { return o.APIVersion + " " + o.String() })
+}
+
+func only[T any](t testing.TB, all []T, wanted string, matches func(T) bool, describe func(T) string) T {
+	t.Helper()
+	var found []T
+	var listing strings.Builder
+	for _, candidate := range all {
+		if matches(candidate) {
+			found = append(found, candidate)
+		}
+	}
+	if len(found) != 1 {
+		for _, candidate := range all {
+			listing.WriteString("\n  " + describe(candidate))
+		}
+		t.Fatalf("found %d of %s, want one; the program registered:%s", len(found), wanted, &listing)
+	}
+	return found[0]
+}

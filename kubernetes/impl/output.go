@@ -79,7 +79,7 @@ func Field(o pulumi.Output, index int) *pulumi.OutputState {
 // Index returns an element of a slice. An index out of range is an error.
 //
 //go:noinline
-func Index(o pulumi.Output, index pulumi.Input) *pulumi.OutputState {
+func Index(o pulumi.Output, index pulumi.IntInput) *pulumi.OutputState {
 	return element(o, index, func(slice, index reflect.Value) (any, error) {
 		i, length := int(index.Int()), 0
 		if slice.IsValid() {
@@ -95,7 +95,7 @@ func Index(o pulumi.Output, index pulumi.Input) *pulumi.OutputState {
 // MapIndex returns an element of a map, or the zero value for a missing key.
 //
 //go:noinline
-func MapIndex(o pulumi.Output, key pulumi.Input) *pulumi.OutputState {
+func MapIndex(o pulumi.Output, key pulumi.StringInput) *pulumi.OutputState {
 	return element(o, key, func(entries, key reflect.Value) (any, error) {
 		if entries.IsValid() {
 			if value := entries.MapIndex(key.Convert(entries.Type().Key())); value.IsValid() {

@@ -123,6 +123,9 @@ func (p *plan) declare(pkg *goPackage) {
 	}
 }
 
+// Alias is the name that other generated packages import this one under.
+func (pkg *goPackage) Alias() string { return pkg.alias }
+
 func (pkg *goPackage) suffix() string {
 	if pkg.Patch {
 		return "Patch"

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"maps"
+	"path"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/gen/model"
@@ -24,20 +26,33 @@ func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
 		}
 	}
 	for _, file := range []struct {
+		plan      *plan
 		dir, name string
 		data      any
 	}{
-		{"kubernetes/all", "all", groups},
-		{"kubernetes/impl", "version", pluginVersion},
-		{"internal/kinds", "index", indexLines(api)},
-		{"config", "config", settings(api)},
+		{p, "kubernetes/all", "all", groups},
+		{p, "kubernetes/impl", "version", pluginVersion},
+		{p, "internal/kinds", "index", indexLines(api)},
+		{p, "config", "config", settings(api)},
+		{p, "internal/catalog", "catalog", p.packages},
+		{p.official(), "dev/parity/official", "catalog", p.packages},
 	} {
-		pkg := &goPackage{Name: file.dir[strings.LastIndex(file.dir, "/")+1:]}
-		if files[file.dir+"/"+file.name+Suffix], err = p.source(SDKHeader, pkg, file.name, file.data); err != nil {
+		pkg := &goPackage{Name: path.Base(file.dir)}
+		if files[file.dir+"/"+file.name+Suffix], err = file.plan.source(SDKHeader, pkg, file.name, file.data); err != nil {
 			return nil, err
 		}
 	}
 	return files, nil
+}
+
+// official returns the plan with the official SDK's import paths.
+func (p plan) official() *plan {
+	const root = "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
+	p.imports = maps.Clone(p.imports)
+	for _, pkg := range p.packages {
+		p.imports[pkg.alias] = path.Join(root, strings.TrimPrefix(pkg.Module.Dir, "kubernetes"))
+	}
+	return &p
 }
 
 // indexLines writes the format that package kinds reads.

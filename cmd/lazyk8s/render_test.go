@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+const testProgram = "testdata/program"
+
+func TestRenderGuestbook(t *testing.T) {
+	golden, err := os.ReadFile("../../examples/guestbook/testdata/guestbook.yaml")
+	check(t, err)
+	args := []string{"render", "../../examples/guestbook", "--config", "replicas=3", "--config", "password=hunter2"}
+	got := lazyk8s(t.Context(), "", args...)
+	if got.expect(t, 0, string(golden), "compiling guestbook"); strings.Contains(got.stdout+got.stderr, "hunter2") {
+		t.Error("the password is shown")
+	}
+
+	out := t.TempDir()
+	lazyk8s(t.Context(), "", append(args, "--show-secrets", "--out", out)...).expect(t, 0, "", "rendered 6 objects")
+	files, _ := filepath.Glob(filepath.Join(out, "*.yaml"))
+	secret, err := os.ReadFile(filepath.Join(out, "30_secret_guestbook-secret.yaml"))
+	if len(files) != 6 || !strings.Contains(string(secret), "REDIS_PASSWORD: hunter2") {
+		t.Errorf("wrote %v: %v", files, err)
+	}
+}
+
+func TestRenderExpandsManifestsInApplyOrder(t *testing.T) {
+	lazyk8s(t.Context(), "", "render", testProgram, "--stack", "prod").expect(t, 0, `apiVersion: v1
+kind: Namespace
+metadata:
+  name: from-v1
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: from-v2
+  namespace: prod
+data:
+  a: "yes"
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: first
+  namespace: prod
+`, "")
+}
+
+func TestRenderFailsAndWritesNothing(t *testing.T) {
+	broken, out := t.TempDir(), filepath.Join(t.TempDir(), "out")
+	write(t, filepath.Join(broken, "go.mod"), "module broken\n")
+	write(t, filepath.Join(broken, "main.go"), "package main\n\nfunc main() { missing() }\n")
+	for want, args := range map[string][]string{
+		"undefined: missing":      {broken},
+		"the program's own error": {testProgram, "-c", "scenario=fail"},
+		"data.uid needs a value":  {testProgram, "-c", "scenario=live"},
+		"use `pulumi preview`":    {testProgram, "-c", "scenario=chart"},
+		"needs KEY=VALUE":         {testProgram, "-c", "scenario"},
+		"absent":                  {"absent"},
+	} {
+		lazyk8s(t.Context(), "", append([]string{"render", "--out", out}, args...)...).expect(t, 1, "", want)
+		if _, err := os.Stat(out); err == nil {
+			t.Fatalf("%v wrote its folder", args)
+		}
+	}
+}
+
+func TestInterruptEndsTheProgram(t *testing.T) {
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	messages, stderr := io.Pipe()
+	code := make(chan int, 1)
+	go func() {
+		code <- run(ctx, []string{"render", testProgram, "-c", "scenario=hang"}, nil, io.Discard, stderr)
+		_ = stderr.Close()
+	}()
+	pid := 0
+	for lines := bufio.NewScanner(messages); lines.Scan(); {
+		if _, err := fmt.Sscanf(lines.Text(), "hanging as %d", &pid); err == nil {
+			interrupt()
+		}
+	}
+	if got := <-code; got != exitInterrupted || pid == 0 {
+		t.Fatalf("the exit code is %d, and the program was process %d", got, pid)
+	}
+	if process, err := os.FindProcess(pid); runtime.GOOS != "windows" && err == nil && process.Signal(syscall.Signal(0)) == nil {
+		t.Error("the program is still running")
+	}
+	if left, _ := os.ReadDir(scratch); len(left) != 0 {
+		t.Errorf("left behind %v", left)
+	}
+}

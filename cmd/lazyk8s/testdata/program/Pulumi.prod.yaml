@@ -1,0 +1,3 @@
+config:
+  program:scenario: manifests
+  kubernetes:namespace: prod

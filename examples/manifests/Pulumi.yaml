@@ -1,0 +1,3 @@
+name: manifests
+description: Deploys a YAML file, and changes it on the way
+runtime: go

@@ -1,0 +1,53 @@
+package race
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	coordinationv1 "github.com/lazyk8s/lazyk8s/coordination/v1"
+	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/kubernetes"
+)
+
+// A second load would write the module's table while others read it, which the race
+// detector reports. Package lazy counts the loads themselves.
+func TestRaceOnFirstUse(t *testing.T) {
+	if loaded := kubernetes.Loaded(); len(loaded) != 0 {
+		t.Skipf("%v is loaded already, as happens with -count", loaded)
+	}
+	recorder := mocks.Run(t, func(ctx *pulumi.Context) error {
+		var group sync.WaitGroup
+		start := make(chan struct{})
+		for i := range 100 {
+			group.Go(func() {
+				<-start
+				var resource pulumi.Resource
+				var err error
+				switch name := fmt.Sprint("lease", i); i % 3 {
+				case 0:
+					resource, err = kubernetes.NewResource(ctx, "kubernetes:coordination.k8s.io/v1:Lease", name, nil)
+				case 1:
+					if err := kubernetes.Preload("coordination.k8s.io/v1"); err != nil {
+						t.Error(err)
+					}
+					fallthrough
+				default:
+					resource, err = coordinationv1.NewLease(ctx, name, nil)
+				}
+				if _, ok := resource.(*coordinationv1.Lease); !ok || err != nil {
+					t.Errorf("got a %T and %v", resource, err)
+				}
+			})
+		}
+		close(start)
+		group.Wait()
+		return nil
+	})
+	if loaded := kubernetes.Loaded(); len(recorder.Resources) != 100 || !slices.Equal(loaded, []string{"coordination.k8s.io/v1"}) {
+		t.Errorf("registered %d resources and loaded %v", len(recorder.Resources), loaded)
+	}
+}

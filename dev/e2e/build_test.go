@@ -18,9 +18,10 @@ type binary struct {
 }
 
 var (
-	lazyk8s  = &binary{module: ".", pkg: "./cmd/lazyk8s"}
-	linked   = &binary{module: "dev", pkg: "./e2e/programs/linked"}
-	unlinked = &binary{module: "dev", pkg: "./e2e/programs/unlinked"}
+	lazyk8s    = &binary{module: ".", pkg: "./cmd/lazyk8s"}
+	linked     = &binary{module: "dev", pkg: "./e2e/programs/linked"}
+	unlinked   = &binary{module: "dev", pkg: "./e2e/programs/unlinked"}
+	crdExample = &binary{module: ".", pkg: "./examples/crds"}
 )
 
 func (b *binary) path(t *testing.T) string {

@@ -20,10 +20,10 @@ import (
 func second[T any](_ T, err error) error { return err }
 
 func TestMissingRequiredInputIsNamed(t *testing.T) {
-	for _, args := range []*appsv1.ControllerRevisionArgs{nil, {}, {Revision: (*pulumi.Int)(nil)}} {
+	for _, args := range []*appsv1.ControllerRevisionArgs{nil, {}, {Data: (*pulumi.Int)(nil)}} {
 		recorder := new(mocks.Recorder)
 		err := recorder.Run(func(ctx *pulumi.Context) error { return second(appsv1.NewControllerRevision(ctx, "old", args)) })
-		if err == nil || !strings.Contains(err.Error(), `"old": missing required input Revision`) || len(recorder.Resources) != 0 {
+		if err == nil || !strings.Contains(err.Error(), `"old": missing required input Data`) || len(recorder.Resources) != 0 {
 			t.Errorf("args %#v: %v", args, err)
 		}
 	}

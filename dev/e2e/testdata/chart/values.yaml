@@ -1,0 +1,2 @@
+greeting: default
+audience: default

@@ -1,0 +1,2 @@
+namePrefix: kustomized-
+resources: [account.yaml]

@@ -1,0 +1,2 @@
+greeting: from-file
+audience: from-file

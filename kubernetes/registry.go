@@ -44,8 +44,7 @@ func NewResource(ctx *pulumi.Context, token, name string, props pulumi.Input, op
 	if err != nil {
 		return nil, err
 	}
-	options := append([]pulumi.ResourceOption{pulumi.Version(impl.PluginVersion)}, opts...)
-	options = impl.AppendOptions(options, untyped.Aliases(token), untyped.MarkSecrets(token, fields))
+	options := untyped.LikeTyped(token, fields, opts)
 	if err := ctx.RegisterResource(token, name, UntypedArgs(fields), resource, options...); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func TestComponents(t *testing.T) {
 	}
 	ns.expect(t, "configmap/chart-v3", "{.data.greeting}", password)
 	inner.expect(t, "widget/small", "{.spec.size}", "1")
-	inner.expectPassword(t, "login", "written-in-a-manifest")
+	inner.expectSecret(t, "login", "password", "written-in-a-manifest")
 	s.expectEncrypted(t, password)
 	s.expectEncrypted(t, "written-in-a-manifest")
 	got := s.outputs(t)

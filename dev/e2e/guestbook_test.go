@@ -15,7 +15,7 @@ func expectGuestbook(t *testing.T, ns namespace, replicas, password string) {
 	ns.expectObjects(t, guestbookKinds, "Deployment/frontend", "Deployment/redis", "Service/frontend", "Service/redis",
 		"ConfigMap/guestbook-config", "Secret/guestbook-secret")
 	ns.expect(t, "deployment/frontend", "{.spec.replicas}", replicas)
-	ns.expectPassword(t, "guestbook-secret", password)
+	ns.expectSecret(t, "guestbook-secret", "REDIS_PASSWORD", password)
 	for _, name := range []string{"frontend", "redis"} {
 		ns.expect(t, "service/"+name, "{.spec.selector}", ns.get(t, "deployment/"+name, "{.spec.selector.matchLabels}"))
 	}

@@ -34,10 +34,9 @@ func (n namespace) expect(t *testing.T, object, template, want string) {
 	}
 }
 
-// expectPassword checks the key "password" of a Secret.
-func (n namespace) expectPassword(t *testing.T, secret, want string) {
+func (n namespace) expectSecret(t *testing.T, secret, key, want string) {
 	t.Helper()
-	n.expect(t, "secret/"+secret, "{.data.password}", base64.StdEncoding.EncodeToString([]byte(want)))
+	n.expect(t, "secret/"+secret, "{.data."+key+"}", base64.StdEncoding.EncodeToString([]byte(want)))
 }
 
 // expectObjects checks which objects there are of some kinds, given with commas. Each is wanted as "Kind/name".

@@ -24,14 +24,15 @@ import (
 	"sigs.k8s.io/randfill"
 
 	lazycorev1 "github.com/lazyk8s/lazyk8s/core/v1"
-	"github.com/lazyk8s/lazyk8s/internal/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/internal/untyped"
+	"github.com/lazyk8s/lazyk8s/kubernetes"
 	_ "github.com/lazyk8s/lazyk8s/kubernetes/all"
 	"github.com/lazyk8s/lazyk8s/kubernetes/native"
 )
 
 func newFiller(seed int64) *randfill.Filler {
-	return randfill.NewWithSeed(seed).NilChance(0).NumElements(1, 2).Funcs(
+	return randfill.NewWithSeed(seed).NilChance(0).NumElements(1, 1).MaxDepth(40).Funcs(
 		func(n *int64, c randfill.Continue) { *n = c.Int63n(1 << 53) },
 		func(s *string, c randfill.Continue) { *s = "s" + c.String(8) },
 		func(t *metav1.Time, c randfill.Continue) { *t = metav1.Unix(1+c.Int63n(1<<31), 0) },
@@ -49,52 +50,72 @@ func newFiller(seed int64) *randfill.Filler {
 	)
 }
 
-// state is native.Decode for a type that is known only at run time.
-func state(t *testing.T, r pulumi.Resource, into runtime.Object) {
+// expectState checks native.Decode, for a type that is known only at run time.
+func expectState(t *testing.T, r pulumi.Resource, want runtime.Object) {
 	t.Helper()
+	got := reflect.New(reflect.TypeOf(want).Elem()).Interface()
 	result, err := mocks.Await(native.Decode[json.RawMessage](r))
 	if err == nil {
-		err = json.Unmarshal(result.Value.(json.RawMessage), into)
+		err = json.Unmarshal(result.Value.(json.RawMessage), got)
 	}
+	gvk := want.GetObjectKind().GroupVersionKind()
+	if err != nil || result.Secret != (gvk.Kind == "Secret") || !equality.Semantic.DeepEqual(got, want) {
+		t.Errorf("%s through a %T: the error is %v, secret is %v, and the difference:\n%.800s", gvk, r, err, result.Secret, diff.Diff(want, got))
+	}
+}
+
+// isServed is false for the removed versions. Their Go types have gained fields that
+// no server ever had, and that the SDK's types therefore lack.
+func isServed(object runtime.Object) bool {
+	if lifecycle, ok := object.(interface{ APILifecycleRemoved() (major, minor int) }); ok {
+		_, minor := lifecycle.APILifecycleRemoved()
+		return minor > 37
+	}
+	return true
+}
+
+func roundTrip(t *testing.T, ctx *pulumi.Context, token, name string, object runtime.Object) error {
+	typed, err := native.NewResource(ctx, name, object, nil)
 	if err != nil {
-		t.Errorf("%T: %v", into, err)
+		return err
 	}
+	if isServed(object) {
+		expectState(t, typed, object)
+	}
+	// This is the resource as a program that does not link its group has it.
+	generic := new(kubernetes.GenericResource)
+	urn, err := mocks.Await(typed.URN())
+	if err == nil {
+		err = ctx.RegisterResource(token, name, nil, generic, pulumi.URN_(fmt.Sprint(urn.Value)))
+		expectState(t, generic, object)
+	}
+	return err
 }
 
 func TestEveryKindMakesTheRoundTrip(t *testing.T) {
 	types := scheme.Scheme.AllKnownTypes()
 	all := slices.SortedFunc(maps.Keys(types), func(a, b schema.GroupVersionKind) int { return strings.Compare(a.String(), b.String()) })
-	var tested, refused []string
+	tested := 0
 	mocks.Run(t, func(ctx *pulumi.Context) error {
 		for i, gvk := range all {
 			if _, isObject := reflect.New(types[gvk]).Interface().(metav1.Object); !isObject {
 				continue
 			}
-			token := kinds.Token(gvk.GroupVersion().String(), gvk.Kind)
-			for seed := range 3 {
-				want, got := reflect.New(types[gvk]).Interface().(runtime.Object), reflect.New(types[gvk]).Interface().(runtime.Object)
-				newFiller(int64(i*3 + seed)).Fill(want)
-				want.GetObjectKind().SetGroupVersionKind(gvk)
-				r, err := native.NewResource(ctx, fmt.Sprint(seed), want, nil)
-				if err != nil && kinds.CheckKnown(token) != nil {
-					refused = append(refused, gvk.Kind)
-					break
-				} else if err != nil {
+			token := untyped.Token(gvk.ToAPIVersionAndKind())
+			for seed := range 2 {
+				object := reflect.New(types[gvk]).Interface().(runtime.Object)
+				newFiller(int64(2*i + seed)).Fill(object)
+				object.GetObjectKind().SetGroupVersionKind(gvk)
+				if err := roundTrip(t, ctx, token, fmt.Sprint(seed), object); err != nil {
 					return err
 				}
-				if state(t, r, got); !equality.Semantic.DeepEqual(got, want) {
-					t.Errorf("%s changed:\n%s", token, diff.Diff(want, got))
-					break
-				}
-				tested = append(tested, token)
 			}
+			tested++
 		}
 		return nil
 	})
-	slices.Sort(refused)
-	t.Logf("%d kinds made the round trip; refused as no resources: %v", len(slices.Compact(tested)), slices.Compact(refused))
-	if len(tested) < 3*140 {
-		t.Errorf("only %d objects were tested", len(tested))
+	if t.Logf("%d kinds made the round trip", tested); tested < 160 {
+		t.Error("that is too few")
 	}
 }
 

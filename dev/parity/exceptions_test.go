@@ -5,4 +5,5 @@ var exceptions = []exception{
 	{`utilities\..*`, "missing", "utilities holds the official generator's helpers"},
 	{`(io|pkg)/.*`, "missing", "no resource uses the types of io/* and pkg/*"},
 	{`.*`, ownAnyOutput, "naming pulumi.AnyOutput slows the build of every importer"},
+	{`yaml\.Config(File|Group)Args\.SkipNonObjects`, "added", "skipping documents that are no objects must be asked for"},
 }

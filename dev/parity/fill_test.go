@@ -16,7 +16,8 @@ type mode struct {
 	name string
 	// optional is the chance that an optional field is set, and output that a value is an output.
 	optional, output float64
-	zero             bool
+	// Outputs are unknown or else secret: Pulumi's mocks cannot read a value that is both.
+	zero, unknown bool
 }
 
 var modes = []mode{
@@ -24,7 +25,8 @@ var modes = []mode{
 	{name: "sparse", optional: 0.4},
 	{name: "empty"},
 	{name: "zero", optional: 1, zero: true},
-	{name: "outputs", optional: 0.7, output: 0.3},
+	{name: "secrets", optional: 0.7, output: 0.3},
+	{name: "unknowns", optional: 0.7, output: 0.1, unknown: true},
 }
 
 // maxDepth reaches the fields of a container's probe in a CronJob, and ends recursive types.
@@ -83,11 +85,11 @@ func (f filler) input(t reflect.Type, path string, depth int) reflect.Value {
 		return value
 	}
 	output := pulumi.ToOutput(value.Interface())
-	switch r.IntN(3) {
-	case 0:
-		output = pulumi.ToSecret(output)
-	case 1:
+	switch {
+	case r.IntN(2) == 0:
 		output = pulumi.OutputWithDependencies(context.Background(), output, f.dependency)
+	case !f.unknown:
+		output = pulumi.ToSecret(output)
 	default:
 		signature := reflect.FuncOf([]reflect.Type{reflect.TypeFor[any]()}, []reflect.Type{output.ElementType()}, false)
 		output = pulumi.UnsafeUnknownOutput([]pulumi.Resource{f.dependency}).ApplyT(reflect.MakeFunc(signature, nil).Interface())
@@ -99,7 +101,7 @@ func (f filler) literal(input reflect.Type, r *rand.Rand, path string, depth int
 	stem := strings.TrimSuffix(strings.TrimSuffix(input.Name(), "Input"), "Ptr")
 	switch stem {
 	case "":
-		stem = []string{"String", "Int"}[r.IntN(2)]
+		return f.literal([]reflect.Type{reflect.TypeFor[pulumi.StringInput](), reflect.TypeFor[pulumi.IntInput]()}[r.IntN(2)], r, path, depth)
 	case "AssetOrArchive":
 		return reflect.ValueOf(pulumi.NewStringAsset(path))
 	}

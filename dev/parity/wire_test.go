@@ -113,7 +113,7 @@ func (s sdk) requiredFields(t *testing.T) []map[string]bool {
 }
 
 func (s sdk) registerAll(t *testing.T, m mode, required []map[string]bool) map[string]string {
-	recorder := &mocks.Recorder{Preview: m.output > 0}
+	recorder := &mocks.Recorder{Preview: m.unknown}
 	if err := recorder.Run(func(ctx *pulumi.Context) error {
 		dependency := new(pulumi.CustomResourceState)
 		if err := ctx.RegisterResource("test:index:Dependency", "dependency", nil, dependency); err != nil {

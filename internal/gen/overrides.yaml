@@ -53,6 +53,13 @@
 - {name: rbac.authorization.k8s.io/v1alpha1, objects: {RoleRef: {fields: {apiGroup: {type: string, required: true}}}}}
 - name: resource.k8s.io/v1alpha3
   notResources: [ResourceSliceList]
+  without: [
+    AllocatedDeviceStatus, Counter, CounterSet, DeviceCounterConsumption, DeviceSubRequest, DeviceToleration, NetworkDeviceData,
+    BasicDevice.allNodes, BasicDevice.consumesCounters, BasicDevice.nodeName, BasicDevice.nodeSelector, BasicDevice.taints,
+    DeviceRequest.firstAvailable, DeviceRequest.tolerations,
+    DeviceRequestAllocationResult.adminAccess, DeviceRequestAllocationResult.tolerations,
+    DeviceTaintSelector.deviceClassName, DeviceTaintSelector.selectors, ResourceClaimStatus.devices,
+    ResourceSliceList.metadata, ResourceSliceSpec.perDeviceNodeSelection, ResourceSliceSpec.sharedCounters]
   objects: {DeviceRequest: {fields: {deviceClassName: {type: string, required: true}}}}
 
 # Types without fields, which no other type uses. The official SDK declares them.

@@ -39,6 +39,12 @@ func Empty(token string, generic pulumi.CustomResource) (pulumi.CustomResource, 
 	return resource, nil
 }
 
+// LikeTyped marks the secret fields, and returns the options that a typed constructor would send.
+func LikeTyped(token string, fields map[string]any, opts []pulumi.ResourceOption) []pulumi.ResourceOption {
+	options := append([]pulumi.ResourceOption{pulumi.Version(impl.PluginVersion)}, opts...)
+	return impl.AppendOptions(options, Aliases(token), MarkSecrets(token, fields))
+}
+
 // Aliases returns the option that aliases a built-in kind to its other versions, or nil.
 func Aliases(token string) pulumi.ResourceOption {
 	kind, _ := kinds.Builtin(token)

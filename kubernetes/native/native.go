@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/lazyk8s/lazyk8s/internal/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
@@ -42,8 +42,19 @@ func NewResource(ctx *pulumi.Context, name string, object runtime.Object, scheme
 	if status, ok := fields["status"].(map[string]any); ok && len(status) == 0 {
 		delete(fields, "status")
 	}
-	fields["kind"] = gvk.Kind
-	return kubernetes.NewResource(ctx, kinds.Token(gvk.GroupVersion().String(), gvk.Kind), name, kubernetes.UntypedArgs(fields), opts...)
+	fields["apiVersion"], fields["kind"] = gvk.ToAPIVersionAndKind()
+
+	// The kind may be newer than the SDK, so the token is not checked against its index.
+	token := untyped.Token(gvk.ToAPIVersionAndKind())
+	resource, err := untyped.Empty(token, new(kubernetes.GenericResource))
+	if err == nil {
+		options := untyped.LikeTyped(token, fields, opts)
+		err = ctx.RegisterResource(token, name, kubernetes.UntypedArgs(fields), resource, options...)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("resource %q: %w", name, err)
+	}
+	return resource, nil
 }
 
 func kindOf(object runtime.Object, scheme runtime.ObjectTyper) (schema.GroupVersionKind, error) {

@@ -12,159 +12,6 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllocatedDeviceStatus is the plain form of AllocatedDeviceStatus in resource.k8s.io/v1alpha3.
-// See `kubectl explain resourceclaim.status.devices --api-version=resource.k8s.io/v1alpha3`.
-type AllocatedDeviceStatus struct {
-	// "conditions", optional.
-	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "data", optional.
-	Data any `pulumi:"data" json:"data,omitzero"`
-	// "device", required.
-	Device string `pulumi:"device" json:"device"`
-	// "driver", required.
-	Driver string `pulumi:"driver" json:"driver"`
-	// "networkData", optional.
-	NetworkData *NetworkDeviceData `pulumi:"networkData" json:"networkData,omitzero"`
-	// "pool", required.
-	Pool string `pulumi:"pool" json:"pool"`
-}
-
-// AllocatedDeviceStatusInput is accepted wherever a AllocatedDeviceStatusOutput is.
-type AllocatedDeviceStatusInput interface {
-	pulumi.Input
-
-	ToAllocatedDeviceStatusOutput() AllocatedDeviceStatusOutput
-	ToAllocatedDeviceStatusOutputWithContext(context.Context) AllocatedDeviceStatusOutput
-}
-
-// AllocatedDeviceStatusArgs is [AllocatedDeviceStatus] as an input.
-type AllocatedDeviceStatusArgs struct {
-	// "conditions", optional.
-	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "data", optional.
-	Data pulumi.Input `pulumi:"data"`
-	// "device", required.
-	Device pulumi.StringInput `pulumi:"device"`
-	// "driver", required.
-	Driver pulumi.StringInput `pulumi:"driver"`
-	// "networkData", optional.
-	NetworkData NetworkDeviceDataPtrInput `pulumi:"networkData"`
-	// "pool", required.
-	Pool pulumi.StringInput `pulumi:"pool"`
-}
-
-//go:noinline
-func (AllocatedDeviceStatusArgs) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocatedDeviceStatus)(nil))
-}
-
-//go:noinline
-func (i AllocatedDeviceStatusArgs) ToAllocatedDeviceStatusOutput() AllocatedDeviceStatusOutput {
-	return AllocatedDeviceStatusOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i AllocatedDeviceStatusArgs) ToAllocatedDeviceStatusOutputWithContext(ctx context.Context) AllocatedDeviceStatusOutput {
-	return AllocatedDeviceStatusOutput{impl.ResolveContext(ctx, i)}
-}
-
-// AllocatedDeviceStatusOutput is an output of AllocatedDeviceStatus.
-type AllocatedDeviceStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocatedDeviceStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocatedDeviceStatus)(nil))
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusOutput) ToAllocatedDeviceStatusOutput() AllocatedDeviceStatusOutput {
-	return o
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusOutput) ToAllocatedDeviceStatusOutputWithContext(context.Context) AllocatedDeviceStatusOutput {
-	return o
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusOutput) Conditions() metav1.ConditionArrayOutput {
-	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusOutput) Data() impl.AnyOutput {
-	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusOutput) Device() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusOutput) Driver() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusOutput) NetworkData() NetworkDeviceDataPtrOutput {
-	return NetworkDeviceDataPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusOutput) Pool() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
-}
-
-// AllocatedDeviceStatusArrayInput is accepted wherever a AllocatedDeviceStatusArrayOutput is.
-type AllocatedDeviceStatusArrayInput interface {
-	pulumi.Input
-
-	ToAllocatedDeviceStatusArrayOutput() AllocatedDeviceStatusArrayOutput
-	ToAllocatedDeviceStatusArrayOutputWithContext(context.Context) AllocatedDeviceStatusArrayOutput
-}
-
-// AllocatedDeviceStatusArray is an input of []AllocatedDeviceStatus.
-type AllocatedDeviceStatusArray []AllocatedDeviceStatusInput
-
-//go:noinline
-func (AllocatedDeviceStatusArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllocatedDeviceStatus)(nil))
-}
-
-//go:noinline
-func (i AllocatedDeviceStatusArray) ToAllocatedDeviceStatusArrayOutput() AllocatedDeviceStatusArrayOutput {
-	return AllocatedDeviceStatusArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i AllocatedDeviceStatusArray) ToAllocatedDeviceStatusArrayOutputWithContext(ctx context.Context) AllocatedDeviceStatusArrayOutput {
-	return AllocatedDeviceStatusArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// AllocatedDeviceStatusArrayOutput is an output of []AllocatedDeviceStatus.
-type AllocatedDeviceStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocatedDeviceStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllocatedDeviceStatus)(nil))
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusArrayOutput) ToAllocatedDeviceStatusArrayOutput() AllocatedDeviceStatusArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusArrayOutput) ToAllocatedDeviceStatusArrayOutputWithContext(context.Context) AllocatedDeviceStatusArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusArrayOutput) Index(i pulumi.IntInput) AllocatedDeviceStatusOutput {
-	return AllocatedDeviceStatusOutput{impl.Index(o, i)}
-}
-
 // AllocationResult is the plain form of AllocationResult in resource.k8s.io/v1alpha3.
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1alpha3`.
 type AllocationResult struct {
@@ -327,20 +174,10 @@ func (o AllocationResultPtrOutput) NodeSelector() corev1.NodeSelectorPtrOutput {
 // BasicDevice is the plain form of BasicDevice in resource.k8s.io/v1alpha3.
 // See `kubectl explain resourceslice.spec.devices.basic --api-version=resource.k8s.io/v1alpha3`.
 type BasicDevice struct {
-	// "allNodes", optional.
-	AllNodes *bool `pulumi:"allNodes" json:"allNodes,omitzero"`
 	// "attributes", optional.
 	Attributes map[string]DeviceAttribute `pulumi:"attributes" json:"attributes,omitzero"`
 	// "capacity", optional.
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "consumesCounters", optional.
-	ConsumesCounters []DeviceCounterConsumption `pulumi:"consumesCounters" json:"consumesCounters,omitzero"`
-	// "nodeName", optional.
-	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
-	NodeSelector *corev1.NodeSelector `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "taints", optional.
-	Taints []DeviceTaint `pulumi:"taints" json:"taints,omitzero"`
 }
 
 // BasicDeviceInput is accepted wherever a BasicDeviceOutput is.
@@ -353,20 +190,10 @@ type BasicDeviceInput interface {
 
 // BasicDeviceArgs is [BasicDevice] as an input.
 type BasicDeviceArgs struct {
-	// "allNodes", optional.
-	AllNodes pulumi.BoolPtrInput `pulumi:"allNodes"`
 	// "attributes", optional.
 	Attributes DeviceAttributeMapInput `pulumi:"attributes"`
 	// "capacity", optional.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// "consumesCounters", optional.
-	ConsumesCounters DeviceCounterConsumptionArrayInput `pulumi:"consumesCounters"`
-	// "nodeName", optional.
-	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
-	NodeSelector corev1.NodeSelectorPtrInput `pulumi:"nodeSelector"`
-	// "taints", optional.
-	Taints DeviceTaintArrayInput `pulumi:"taints"`
 }
 
 //go:noinline
@@ -397,38 +224,13 @@ func (o BasicDeviceOutput) ToBasicDeviceOutputWithContext(context.Context) Basic
 }
 
 //go:noinline
-func (o BasicDeviceOutput) AllNodes() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
 func (o BasicDeviceOutput) Attributes() DeviceAttributeMapOutput {
-	return DeviceAttributeMapOutput{OutputState: impl.Field(o, 1)}
+	return DeviceAttributeMapOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
 func (o BasicDeviceOutput) Capacity() pulumi.StringMapOutput {
-	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o BasicDeviceOutput) ConsumesCounters() DeviceCounterConsumptionArrayOutput {
-	return DeviceCounterConsumptionArrayOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o BasicDeviceOutput) NodeName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o BasicDeviceOutput) NodeSelector() corev1.NodeSelectorPtrOutput {
-	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 5)}
-}
-
-//go:noinline
-func (o BasicDeviceOutput) Taints() DeviceTaintArrayOutput {
-	return DeviceTaintArrayOutput{OutputState: impl.Field(o, 6)}
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
 // BasicDevicePtrInput is accepted wherever a BasicDevicePtrOutput is.
@@ -495,38 +297,13 @@ func (o BasicDevicePtrOutput) ToBasicDevicePtrOutputWithContext(context.Context)
 func (o BasicDevicePtrOutput) Elem() BasicDeviceOutput { return BasicDeviceOutput{impl.Elem(o)} }
 
 //go:noinline
-func (o BasicDevicePtrOutput) AllNodes() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
 func (o BasicDevicePtrOutput) Attributes() DeviceAttributeMapOutput {
-	return DeviceAttributeMapOutput{OutputState: impl.Field(o, 1)}
+	return DeviceAttributeMapOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
 func (o BasicDevicePtrOutput) Capacity() pulumi.StringMapOutput {
-	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o BasicDevicePtrOutput) ConsumesCounters() DeviceCounterConsumptionArrayOutput {
-	return DeviceCounterConsumptionArrayOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o BasicDevicePtrOutput) NodeName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o BasicDevicePtrOutput) NodeSelector() corev1.NodeSelectorPtrOutput {
-	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 5)}
-}
-
-//go:noinline
-func (o BasicDevicePtrOutput) Taints() DeviceTaintArrayOutput {
-	return DeviceTaintArrayOutput{OutputState: impl.Field(o, 6)}
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
 // CELDeviceSelector is the plain form of CELDeviceSelector in resource.k8s.io/v1alpha3.
@@ -662,197 +439,6 @@ func (o CELDeviceSelectorPtrOutput) Elem() CELDeviceSelectorOutput {
 //go:noinline
 func (o CELDeviceSelectorPtrOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-// Counter is the plain form of Counter in resource.k8s.io/v1alpha3.
-// See `kubectl explain resourceslice.spec.sharedCounters.counters --api-version=resource.k8s.io/v1alpha3`.
-type Counter struct {
-	// "value", required.
-	Value string `pulumi:"value" json:"value"`
-}
-
-// CounterInput is accepted wherever a CounterOutput is.
-type CounterInput interface {
-	pulumi.Input
-
-	ToCounterOutput() CounterOutput
-	ToCounterOutputWithContext(context.Context) CounterOutput
-}
-
-// CounterArgs is [Counter] as an input.
-type CounterArgs struct {
-	// "value", required.
-	Value pulumi.StringInput `pulumi:"value"`
-}
-
-//go:noinline
-func (CounterArgs) ElementType() reflect.Type { return impl.ElemOf((*Counter)(nil)) }
-
-//go:noinline
-func (i CounterArgs) ToCounterOutput() CounterOutput { return CounterOutput{impl.Resolve(i)} }
-
-//go:noinline
-func (i CounterArgs) ToCounterOutputWithContext(ctx context.Context) CounterOutput {
-	return CounterOutput{impl.ResolveContext(ctx, i)}
-}
-
-// CounterOutput is an output of Counter.
-type CounterOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterOutput) ElementType() reflect.Type { return impl.ElemOf((*Counter)(nil)) }
-
-//go:noinline
-func (o CounterOutput) ToCounterOutput() CounterOutput { return o }
-
-//go:noinline
-func (o CounterOutput) ToCounterOutputWithContext(context.Context) CounterOutput { return o }
-
-//go:noinline
-func (o CounterOutput) Value() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
-}
-
-// CounterMapInput is accepted wherever a CounterMapOutput is.
-type CounterMapInput interface {
-	pulumi.Input
-
-	ToCounterMapOutput() CounterMapOutput
-	ToCounterMapOutputWithContext(context.Context) CounterMapOutput
-}
-
-// CounterMap is an input of map[string]Counter.
-type CounterMap map[string]CounterInput
-
-//go:noinline
-func (CounterMap) ElementType() reflect.Type { return impl.ElemOf((*map[string]Counter)(nil)) }
-
-//go:noinline
-func (i CounterMap) ToCounterMapOutput() CounterMapOutput { return CounterMapOutput{impl.Resolve(i)} }
-
-//go:noinline
-func (i CounterMap) ToCounterMapOutputWithContext(ctx context.Context) CounterMapOutput {
-	return CounterMapOutput{impl.ResolveContext(ctx, i)}
-}
-
-// CounterMapOutput is an output of map[string]Counter.
-type CounterMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]Counter)(nil)) }
-
-//go:noinline
-func (o CounterMapOutput) ToCounterMapOutput() CounterMapOutput { return o }
-
-//go:noinline
-func (o CounterMapOutput) ToCounterMapOutputWithContext(context.Context) CounterMapOutput { return o }
-
-//go:noinline
-func (o CounterMapOutput) MapIndex(k pulumi.StringInput) CounterOutput {
-	return CounterOutput{impl.MapIndex(o, k)}
-}
-
-// CounterSet is the plain form of CounterSet in resource.k8s.io/v1alpha3.
-// See `kubectl explain resourceslice.spec.sharedCounters --api-version=resource.k8s.io/v1alpha3`.
-type CounterSet struct {
-	// "counters", required.
-	Counters map[string]Counter `pulumi:"counters" json:"counters"`
-	// "name", required.
-	Name string `pulumi:"name" json:"name"`
-}
-
-// CounterSetInput is accepted wherever a CounterSetOutput is.
-type CounterSetInput interface {
-	pulumi.Input
-
-	ToCounterSetOutput() CounterSetOutput
-	ToCounterSetOutputWithContext(context.Context) CounterSetOutput
-}
-
-// CounterSetArgs is [CounterSet] as an input.
-type CounterSetArgs struct {
-	// "counters", required.
-	Counters CounterMapInput `pulumi:"counters"`
-	// "name", required.
-	Name pulumi.StringInput `pulumi:"name"`
-}
-
-//go:noinline
-func (CounterSetArgs) ElementType() reflect.Type { return impl.ElemOf((*CounterSet)(nil)) }
-
-//go:noinline
-func (i CounterSetArgs) ToCounterSetOutput() CounterSetOutput {
-	return CounterSetOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i CounterSetArgs) ToCounterSetOutputWithContext(ctx context.Context) CounterSetOutput {
-	return CounterSetOutput{impl.ResolveContext(ctx, i)}
-}
-
-// CounterSetOutput is an output of CounterSet.
-type CounterSetOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterSetOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterSet)(nil)) }
-
-//go:noinline
-func (o CounterSetOutput) ToCounterSetOutput() CounterSetOutput { return o }
-
-//go:noinline
-func (o CounterSetOutput) ToCounterSetOutputWithContext(context.Context) CounterSetOutput { return o }
-
-//go:noinline
-func (o CounterSetOutput) Counters() CounterMapOutput {
-	return CounterMapOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o CounterSetOutput) Name() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
-}
-
-// CounterSetArrayInput is accepted wherever a CounterSetArrayOutput is.
-type CounterSetArrayInput interface {
-	pulumi.Input
-
-	ToCounterSetArrayOutput() CounterSetArrayOutput
-	ToCounterSetArrayOutputWithContext(context.Context) CounterSetArrayOutput
-}
-
-// CounterSetArray is an input of []CounterSet.
-type CounterSetArray []CounterSetInput
-
-//go:noinline
-func (CounterSetArray) ElementType() reflect.Type { return impl.TypeOf(([]CounterSet)(nil)) }
-
-//go:noinline
-func (i CounterSetArray) ToCounterSetArrayOutput() CounterSetArrayOutput {
-	return CounterSetArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i CounterSetArray) ToCounterSetArrayOutputWithContext(ctx context.Context) CounterSetArrayOutput {
-	return CounterSetArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// CounterSetArrayOutput is an output of []CounterSet.
-type CounterSetArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CounterSet)(nil)) }
-
-//go:noinline
-func (o CounterSetArrayOutput) ToCounterSetArrayOutput() CounterSetArrayOutput { return o }
-
-//go:noinline
-func (o CounterSetArrayOutput) ToCounterSetArrayOutputWithContext(context.Context) CounterSetArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o CounterSetArrayOutput) Index(i pulumi.IntInput) CounterSetOutput {
-	return CounterSetOutput{impl.Index(o, i)}
 }
 
 // Device is the plain form of Device in resource.k8s.io/v1alpha3.
@@ -2128,123 +1714,6 @@ func (o DeviceConstraintArrayOutput) Index(i pulumi.IntInput) DeviceConstraintOu
 	return DeviceConstraintOutput{impl.Index(o, i)}
 }
 
-// DeviceCounterConsumption is the plain form of DeviceCounterConsumption in resource.k8s.io/v1alpha3.
-// See `kubectl explain resourceslice.spec.devices.basic.consumesCounters --api-version=resource.k8s.io/v1alpha3`.
-type DeviceCounterConsumption struct {
-	// "counterSet", required.
-	CounterSet string `pulumi:"counterSet" json:"counterSet"`
-	// "counters", required.
-	Counters map[string]Counter `pulumi:"counters" json:"counters"`
-}
-
-// DeviceCounterConsumptionInput is accepted wherever a DeviceCounterConsumptionOutput is.
-type DeviceCounterConsumptionInput interface {
-	pulumi.Input
-
-	ToDeviceCounterConsumptionOutput() DeviceCounterConsumptionOutput
-	ToDeviceCounterConsumptionOutputWithContext(context.Context) DeviceCounterConsumptionOutput
-}
-
-// DeviceCounterConsumptionArgs is [DeviceCounterConsumption] as an input.
-type DeviceCounterConsumptionArgs struct {
-	// "counterSet", required.
-	CounterSet pulumi.StringInput `pulumi:"counterSet"`
-	// "counters", required.
-	Counters CounterMapInput `pulumi:"counters"`
-}
-
-//go:noinline
-func (DeviceCounterConsumptionArgs) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCounterConsumption)(nil))
-}
-
-//go:noinline
-func (i DeviceCounterConsumptionArgs) ToDeviceCounterConsumptionOutput() DeviceCounterConsumptionOutput {
-	return DeviceCounterConsumptionOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceCounterConsumptionArgs) ToDeviceCounterConsumptionOutputWithContext(ctx context.Context) DeviceCounterConsumptionOutput {
-	return DeviceCounterConsumptionOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceCounterConsumptionOutput is an output of DeviceCounterConsumption.
-type DeviceCounterConsumptionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCounterConsumptionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCounterConsumption)(nil))
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionOutput) ToDeviceCounterConsumptionOutput() DeviceCounterConsumptionOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionOutput) ToDeviceCounterConsumptionOutputWithContext(context.Context) DeviceCounterConsumptionOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionOutput) CounterSet() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionOutput) Counters() CounterMapOutput {
-	return CounterMapOutput{OutputState: impl.Field(o, 1)}
-}
-
-// DeviceCounterConsumptionArrayInput is accepted wherever a DeviceCounterConsumptionArrayOutput is.
-type DeviceCounterConsumptionArrayInput interface {
-	pulumi.Input
-
-	ToDeviceCounterConsumptionArrayOutput() DeviceCounterConsumptionArrayOutput
-	ToDeviceCounterConsumptionArrayOutputWithContext(context.Context) DeviceCounterConsumptionArrayOutput
-}
-
-// DeviceCounterConsumptionArray is an input of []DeviceCounterConsumption.
-type DeviceCounterConsumptionArray []DeviceCounterConsumptionInput
-
-//go:noinline
-func (DeviceCounterConsumptionArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceCounterConsumption)(nil))
-}
-
-//go:noinline
-func (i DeviceCounterConsumptionArray) ToDeviceCounterConsumptionArrayOutput() DeviceCounterConsumptionArrayOutput {
-	return DeviceCounterConsumptionArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceCounterConsumptionArray) ToDeviceCounterConsumptionArrayOutputWithContext(ctx context.Context) DeviceCounterConsumptionArrayOutput {
-	return DeviceCounterConsumptionArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceCounterConsumptionArrayOutput is an output of []DeviceCounterConsumption.
-type DeviceCounterConsumptionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCounterConsumptionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceCounterConsumption)(nil))
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionArrayOutput) ToDeviceCounterConsumptionArrayOutput() DeviceCounterConsumptionArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionArrayOutput) ToDeviceCounterConsumptionArrayOutputWithContext(context.Context) DeviceCounterConsumptionArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionArrayOutput) Index(i pulumi.IntInput) DeviceCounterConsumptionOutput {
-	return DeviceCounterConsumptionOutput{impl.Index(o, i)}
-}
-
 // DeviceRequest is the plain form of DeviceRequest in resource.k8s.io/v1alpha3.
 // See `kubectl explain resourceclaim.spec.devices.requests --api-version=resource.k8s.io/v1alpha3`.
 type DeviceRequest struct {
@@ -2256,14 +1725,10 @@ type DeviceRequest struct {
 	Count *int `pulumi:"count" json:"count,omitzero"`
 	// "deviceClassName", required.
 	DeviceClassName string `pulumi:"deviceClassName" json:"deviceClassName"`
-	// "firstAvailable", optional.
-	FirstAvailable []DeviceSubRequest `pulumi:"firstAvailable" json:"firstAvailable,omitzero"`
 	// "name", required.
 	Name string `pulumi:"name" json:"name"`
 	// "selectors", optional.
 	Selectors []DeviceSelector `pulumi:"selectors" json:"selectors,omitzero"`
-	// "tolerations", optional.
-	Tolerations []DeviceToleration `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
 // DeviceRequestInput is accepted wherever a DeviceRequestOutput is.
@@ -2284,14 +1749,10 @@ type DeviceRequestArgs struct {
 	Count pulumi.IntPtrInput `pulumi:"count"`
 	// "deviceClassName", required.
 	DeviceClassName pulumi.StringInput `pulumi:"deviceClassName"`
-	// "firstAvailable", optional.
-	FirstAvailable DeviceSubRequestArrayInput `pulumi:"firstAvailable"`
 	// "name", required.
 	Name pulumi.StringInput `pulumi:"name"`
 	// "selectors", optional.
 	Selectors DeviceSelectorArrayInput `pulumi:"selectors"`
-	// "tolerations", optional.
-	Tolerations DeviceTolerationArrayInput `pulumi:"tolerations"`
 }
 
 //go:noinline
@@ -2342,23 +1803,13 @@ func (o DeviceRequestOutput) DeviceClassName() pulumi.StringOutput {
 }
 
 //go:noinline
-func (o DeviceRequestOutput) FirstAvailable() DeviceSubRequestArrayOutput {
-	return DeviceSubRequestArrayOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
 func (o DeviceRequestOutput) Name() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o DeviceRequestOutput) Selectors() DeviceSelectorArrayOutput {
-	return DeviceSelectorArrayOutput{OutputState: impl.Field(o, 6)}
-}
-
-//go:noinline
-func (o DeviceRequestOutput) Tolerations() DeviceTolerationArrayOutput {
-	return DeviceTolerationArrayOutput{OutputState: impl.Field(o, 7)}
+	return DeviceSelectorArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
 // DeviceRequestArrayInput is accepted wherever a DeviceRequestArrayOutput is.
@@ -2409,8 +1860,6 @@ func (o DeviceRequestArrayOutput) Index(i pulumi.IntInput) DeviceRequestOutput {
 // DeviceRequestAllocationResult is the plain form of DeviceRequestAllocationResult in resource.k8s.io/v1alpha3.
 // See `kubectl explain resourceclaim.status.allocation.devices.results --api-version=resource.k8s.io/v1alpha3`.
 type DeviceRequestAllocationResult struct {
-	// "adminAccess", optional.
-	AdminAccess *bool `pulumi:"adminAccess" json:"adminAccess,omitzero"`
 	// "device", required.
 	Device string `pulumi:"device" json:"device"`
 	// "driver", required.
@@ -2419,8 +1868,6 @@ type DeviceRequestAllocationResult struct {
 	Pool string `pulumi:"pool" json:"pool"`
 	// "request", required.
 	Request string `pulumi:"request" json:"request"`
-	// "tolerations", optional.
-	Tolerations []DeviceToleration `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
 // DeviceRequestAllocationResultInput is accepted wherever a DeviceRequestAllocationResultOutput is.
@@ -2433,8 +1880,6 @@ type DeviceRequestAllocationResultInput interface {
 
 // DeviceRequestAllocationResultArgs is [DeviceRequestAllocationResult] as an input.
 type DeviceRequestAllocationResultArgs struct {
-	// "adminAccess", optional.
-	AdminAccess pulumi.BoolPtrInput `pulumi:"adminAccess"`
 	// "device", required.
 	Device pulumi.StringInput `pulumi:"device"`
 	// "driver", required.
@@ -2443,8 +1888,6 @@ type DeviceRequestAllocationResultArgs struct {
 	Pool pulumi.StringInput `pulumi:"pool"`
 	// "request", required.
 	Request pulumi.StringInput `pulumi:"request"`
-	// "tolerations", optional.
-	Tolerations DeviceTolerationArrayInput `pulumi:"tolerations"`
 }
 
 //go:noinline
@@ -2481,33 +1924,23 @@ func (o DeviceRequestAllocationResultOutput) ToDeviceRequestAllocationResultOutp
 }
 
 //go:noinline
-func (o DeviceRequestAllocationResultOutput) AdminAccess() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultOutput) Device() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
 func (o DeviceRequestAllocationResultOutput) Driver() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
+	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o DeviceRequestAllocationResultOutput) Pool() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o DeviceRequestAllocationResultOutput) Request() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o DeviceRequestAllocationResultOutput) Tolerations() DeviceTolerationArrayOutput {
-	return DeviceTolerationArrayOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
 // DeviceRequestAllocationResultArrayInput is accepted wherever a DeviceRequestAllocationResultArrayOutput is.
@@ -2657,155 +2090,6 @@ func (o DeviceSelectorArrayOutput) Index(i pulumi.IntInput) DeviceSelectorOutput
 	return DeviceSelectorOutput{impl.Index(o, i)}
 }
 
-// DeviceSubRequest is the plain form of DeviceSubRequest in resource.k8s.io/v1alpha3.
-// See `kubectl explain resourceclaim.spec.devices.requests.firstAvailable --api-version=resource.k8s.io/v1alpha3`.
-type DeviceSubRequest struct {
-	// "allocationMode", optional.
-	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "count", optional.
-	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "deviceClassName", required.
-	DeviceClassName string `pulumi:"deviceClassName" json:"deviceClassName"`
-	// "name", required.
-	Name string `pulumi:"name" json:"name"`
-	// "selectors", optional.
-	Selectors []DeviceSelector `pulumi:"selectors" json:"selectors,omitzero"`
-	// "tolerations", optional.
-	Tolerations []DeviceToleration `pulumi:"tolerations" json:"tolerations,omitzero"`
-}
-
-// DeviceSubRequestInput is accepted wherever a DeviceSubRequestOutput is.
-type DeviceSubRequestInput interface {
-	pulumi.Input
-
-	ToDeviceSubRequestOutput() DeviceSubRequestOutput
-	ToDeviceSubRequestOutputWithContext(context.Context) DeviceSubRequestOutput
-}
-
-// DeviceSubRequestArgs is [DeviceSubRequest] as an input.
-type DeviceSubRequestArgs struct {
-	// "allocationMode", optional.
-	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "count", optional.
-	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "deviceClassName", required.
-	DeviceClassName pulumi.StringInput `pulumi:"deviceClassName"`
-	// "name", required.
-	Name pulumi.StringInput `pulumi:"name"`
-	// "selectors", optional.
-	Selectors DeviceSelectorArrayInput `pulumi:"selectors"`
-	// "tolerations", optional.
-	Tolerations DeviceTolerationArrayInput `pulumi:"tolerations"`
-}
-
-//go:noinline
-func (DeviceSubRequestArgs) ElementType() reflect.Type { return impl.ElemOf((*DeviceSubRequest)(nil)) }
-
-//go:noinline
-func (i DeviceSubRequestArgs) ToDeviceSubRequestOutput() DeviceSubRequestOutput {
-	return DeviceSubRequestOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceSubRequestArgs) ToDeviceSubRequestOutputWithContext(ctx context.Context) DeviceSubRequestOutput {
-	return DeviceSubRequestOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceSubRequestOutput is an output of DeviceSubRequest.
-type DeviceSubRequestOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSubRequestOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSubRequest)(nil))
-}
-
-//go:noinline
-func (o DeviceSubRequestOutput) ToDeviceSubRequestOutput() DeviceSubRequestOutput { return o }
-
-//go:noinline
-func (o DeviceSubRequestOutput) ToDeviceSubRequestOutputWithContext(context.Context) DeviceSubRequestOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceSubRequestOutput) AllocationMode() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o DeviceSubRequestOutput) Count() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o DeviceSubRequestOutput) DeviceClassName() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o DeviceSubRequestOutput) Name() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o DeviceSubRequestOutput) Selectors() DeviceSelectorArrayOutput {
-	return DeviceSelectorArrayOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o DeviceSubRequestOutput) Tolerations() DeviceTolerationArrayOutput {
-	return DeviceTolerationArrayOutput{OutputState: impl.Field(o, 5)}
-}
-
-// DeviceSubRequestArrayInput is accepted wherever a DeviceSubRequestArrayOutput is.
-type DeviceSubRequestArrayInput interface {
-	pulumi.Input
-
-	ToDeviceSubRequestArrayOutput() DeviceSubRequestArrayOutput
-	ToDeviceSubRequestArrayOutputWithContext(context.Context) DeviceSubRequestArrayOutput
-}
-
-// DeviceSubRequestArray is an input of []DeviceSubRequest.
-type DeviceSubRequestArray []DeviceSubRequestInput
-
-//go:noinline
-func (DeviceSubRequestArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSubRequest)(nil))
-}
-
-//go:noinline
-func (i DeviceSubRequestArray) ToDeviceSubRequestArrayOutput() DeviceSubRequestArrayOutput {
-	return DeviceSubRequestArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceSubRequestArray) ToDeviceSubRequestArrayOutputWithContext(ctx context.Context) DeviceSubRequestArrayOutput {
-	return DeviceSubRequestArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceSubRequestArrayOutput is an output of []DeviceSubRequest.
-type DeviceSubRequestArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSubRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSubRequest)(nil))
-}
-
-//go:noinline
-func (o DeviceSubRequestArrayOutput) ToDeviceSubRequestArrayOutput() DeviceSubRequestArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceSubRequestArrayOutput) ToDeviceSubRequestArrayOutputWithContext(context.Context) DeviceSubRequestArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceSubRequestArrayOutput) Index(i pulumi.IntInput) DeviceSubRequestOutput {
-	return DeviceSubRequestOutput{impl.Index(o, i)}
-}
-
 // DeviceTaint is the plain form of DeviceTaint in resource.k8s.io/v1alpha3.
 // See `kubectl explain devicetaintrule.spec.taint --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaint struct {
@@ -2884,49 +2168,6 @@ func (o DeviceTaintOutput) TimeAdded() pulumi.StringPtrOutput {
 //go:noinline
 func (o DeviceTaintOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-// DeviceTaintArrayInput is accepted wherever a DeviceTaintArrayOutput is.
-type DeviceTaintArrayInput interface {
-	pulumi.Input
-
-	ToDeviceTaintArrayOutput() DeviceTaintArrayOutput
-	ToDeviceTaintArrayOutputWithContext(context.Context) DeviceTaintArrayOutput
-}
-
-// DeviceTaintArray is an input of []DeviceTaint.
-type DeviceTaintArray []DeviceTaintInput
-
-//go:noinline
-func (DeviceTaintArray) ElementType() reflect.Type { return impl.TypeOf(([]DeviceTaint)(nil)) }
-
-//go:noinline
-func (i DeviceTaintArray) ToDeviceTaintArrayOutput() DeviceTaintArrayOutput {
-	return DeviceTaintArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceTaintArray) ToDeviceTaintArrayOutputWithContext(ctx context.Context) DeviceTaintArrayOutput {
-	return DeviceTaintArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceTaintArrayOutput is an output of []DeviceTaint.
-type DeviceTaintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]DeviceTaint)(nil)) }
-
-//go:noinline
-func (o DeviceTaintArrayOutput) ToDeviceTaintArrayOutput() DeviceTaintArrayOutput { return o }
-
-//go:noinline
-func (o DeviceTaintArrayOutput) ToDeviceTaintArrayOutputWithContext(context.Context) DeviceTaintArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTaintArrayOutput) Index(i pulumi.IntInput) DeviceTaintOutput {
-	return DeviceTaintOutput{impl.Index(o, i)}
 }
 
 // DeviceTaintRuleType is the plain form of DeviceTaintRule in resource.k8s.io/v1alpha3.
@@ -3364,14 +2605,10 @@ func (o DeviceTaintRuleStatusPtrOutput) Conditions() metav1.ConditionArrayOutput
 type DeviceTaintSelector struct {
 	// "device", optional.
 	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "deviceClassName", optional.
-	DeviceClassName *string `pulumi:"deviceClassName" json:"deviceClassName,omitzero"`
 	// "driver", optional.
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
 	// "pool", optional.
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "selectors", optional.
-	Selectors []DeviceSelector `pulumi:"selectors" json:"selectors,omitzero"`
 }
 
 // DeviceTaintSelectorInput is accepted wherever a DeviceTaintSelectorOutput is.
@@ -3386,14 +2623,10 @@ type DeviceTaintSelectorInput interface {
 type DeviceTaintSelectorArgs struct {
 	// "device", optional.
 	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "deviceClassName", optional.
-	DeviceClassName pulumi.StringPtrInput `pulumi:"deviceClassName"`
 	// "driver", optional.
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
 	// "pool", optional.
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "selectors", optional.
-	Selectors DeviceSelectorArrayInput `pulumi:"selectors"`
 }
 
 //go:noinline
@@ -3433,23 +2666,13 @@ func (o DeviceTaintSelectorOutput) Device() pulumi.StringPtrOutput {
 }
 
 //go:noinline
-func (o DeviceTaintSelectorOutput) DeviceClassName() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorOutput) Driver() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
 func (o DeviceTaintSelectorOutput) Pool() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o DeviceTaintSelectorOutput) Selectors() DeviceSelectorArrayOutput {
-	return DeviceSelectorArrayOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 // DeviceTaintSelectorPtrInput is accepted wherever a DeviceTaintSelectorPtrOutput is.
@@ -3531,326 +2754,13 @@ func (o DeviceTaintSelectorPtrOutput) Device() pulumi.StringPtrOutput {
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPtrOutput) DeviceClassName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
 func (o DeviceTaintSelectorPtrOutput) Driver() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o DeviceTaintSelectorPtrOutput) Pool() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o DeviceTaintSelectorPtrOutput) Selectors() DeviceSelectorArrayOutput {
-	return DeviceSelectorArrayOutput{OutputState: impl.Field(o, 4)}
-}
-
-// DeviceToleration is the plain form of DeviceToleration in resource.k8s.io/v1alpha3.
-// See `kubectl explain resourceclaim.spec.devices.requests.tolerations --api-version=resource.k8s.io/v1alpha3`.
-type DeviceToleration struct {
-	// "effect", optional.
-	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
-	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional.
-	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "tolerationSeconds", optional.
-	TolerationSeconds *int `pulumi:"tolerationSeconds" json:"tolerationSeconds,omitzero"`
-	// "value", optional.
-	Value *string `pulumi:"value" json:"value,omitzero"`
-}
-
-// DeviceTolerationInput is accepted wherever a DeviceTolerationOutput is.
-type DeviceTolerationInput interface {
-	pulumi.Input
-
-	ToDeviceTolerationOutput() DeviceTolerationOutput
-	ToDeviceTolerationOutputWithContext(context.Context) DeviceTolerationOutput
-}
-
-// DeviceTolerationArgs is [DeviceToleration] as an input.
-type DeviceTolerationArgs struct {
-	// "effect", optional.
-	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
-	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional.
-	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "tolerationSeconds", optional.
-	TolerationSeconds pulumi.IntPtrInput `pulumi:"tolerationSeconds"`
-	// "value", optional.
-	Value pulumi.StringPtrInput `pulumi:"value"`
-}
-
-//go:noinline
-func (DeviceTolerationArgs) ElementType() reflect.Type { return impl.ElemOf((*DeviceToleration)(nil)) }
-
-//go:noinline
-func (i DeviceTolerationArgs) ToDeviceTolerationOutput() DeviceTolerationOutput {
-	return DeviceTolerationOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceTolerationArgs) ToDeviceTolerationOutputWithContext(ctx context.Context) DeviceTolerationOutput {
-	return DeviceTolerationOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceTolerationOutput is an output of DeviceToleration.
-type DeviceTolerationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTolerationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceToleration)(nil))
-}
-
-//go:noinline
-func (o DeviceTolerationOutput) ToDeviceTolerationOutput() DeviceTolerationOutput { return o }
-
-//go:noinline
-func (o DeviceTolerationOutput) ToDeviceTolerationOutputWithContext(context.Context) DeviceTolerationOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTolerationOutput) Effect() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o DeviceTolerationOutput) Key() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o DeviceTolerationOutput) Operator() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o DeviceTolerationOutput) TolerationSeconds() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o DeviceTolerationOutput) Value() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-// DeviceTolerationArrayInput is accepted wherever a DeviceTolerationArrayOutput is.
-type DeviceTolerationArrayInput interface {
-	pulumi.Input
-
-	ToDeviceTolerationArrayOutput() DeviceTolerationArrayOutput
-	ToDeviceTolerationArrayOutputWithContext(context.Context) DeviceTolerationArrayOutput
-}
-
-// DeviceTolerationArray is an input of []DeviceToleration.
-type DeviceTolerationArray []DeviceTolerationInput
-
-//go:noinline
-func (DeviceTolerationArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceToleration)(nil))
-}
-
-//go:noinline
-func (i DeviceTolerationArray) ToDeviceTolerationArrayOutput() DeviceTolerationArrayOutput {
-	return DeviceTolerationArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceTolerationArray) ToDeviceTolerationArrayOutputWithContext(ctx context.Context) DeviceTolerationArrayOutput {
-	return DeviceTolerationArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceTolerationArrayOutput is an output of []DeviceToleration.
-type DeviceTolerationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTolerationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceToleration)(nil))
-}
-
-//go:noinline
-func (o DeviceTolerationArrayOutput) ToDeviceTolerationArrayOutput() DeviceTolerationArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTolerationArrayOutput) ToDeviceTolerationArrayOutputWithContext(context.Context) DeviceTolerationArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTolerationArrayOutput) Index(i pulumi.IntInput) DeviceTolerationOutput {
-	return DeviceTolerationOutput{impl.Index(o, i)}
-}
-
-// NetworkDeviceData is the plain form of NetworkDeviceData in resource.k8s.io/v1alpha3.
-// See `kubectl explain resourceclaim.status.devices.networkData --api-version=resource.k8s.io/v1alpha3`.
-type NetworkDeviceData struct {
-	// "hardwareAddress", optional.
-	HardwareAddress *string `pulumi:"hardwareAddress" json:"hardwareAddress,omitzero"`
-	// "interfaceName", optional.
-	InterfaceName *string `pulumi:"interfaceName" json:"interfaceName,omitzero"`
-	// "ips", optional.
-	Ips []string `pulumi:"ips" json:"ips,omitzero"`
-}
-
-// NetworkDeviceDataInput is accepted wherever a NetworkDeviceDataOutput is.
-type NetworkDeviceDataInput interface {
-	pulumi.Input
-
-	ToNetworkDeviceDataOutput() NetworkDeviceDataOutput
-	ToNetworkDeviceDataOutputWithContext(context.Context) NetworkDeviceDataOutput
-}
-
-// NetworkDeviceDataArgs is [NetworkDeviceData] as an input.
-type NetworkDeviceDataArgs struct {
-	// "hardwareAddress", optional.
-	HardwareAddress pulumi.StringPtrInput `pulumi:"hardwareAddress"`
-	// "interfaceName", optional.
-	InterfaceName pulumi.StringPtrInput `pulumi:"interfaceName"`
-	// "ips", optional.
-	Ips pulumi.StringArrayInput `pulumi:"ips"`
-}
-
-//go:noinline
-func (NetworkDeviceDataArgs) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkDeviceData)(nil))
-}
-
-//go:noinline
-func (i NetworkDeviceDataArgs) ToNetworkDeviceDataOutput() NetworkDeviceDataOutput {
-	return NetworkDeviceDataOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i NetworkDeviceDataArgs) ToNetworkDeviceDataOutputWithContext(ctx context.Context) NetworkDeviceDataOutput {
-	return NetworkDeviceDataOutput{impl.ResolveContext(ctx, i)}
-}
-
-// NetworkDeviceDataOutput is an output of NetworkDeviceData.
-type NetworkDeviceDataOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkDeviceDataOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkDeviceData)(nil))
-}
-
-//go:noinline
-func (o NetworkDeviceDataOutput) ToNetworkDeviceDataOutput() NetworkDeviceDataOutput { return o }
-
-//go:noinline
-func (o NetworkDeviceDataOutput) ToNetworkDeviceDataOutputWithContext(context.Context) NetworkDeviceDataOutput {
-	return o
-}
-
-//go:noinline
-func (o NetworkDeviceDataOutput) HardwareAddress() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataOutput) InterfaceName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataOutput) Ips() pulumi.StringArrayOutput {
-	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
-}
-
-// NetworkDeviceDataPtrInput is accepted wherever a NetworkDeviceDataPtrOutput is.
-type NetworkDeviceDataPtrInput interface {
-	pulumi.Input
-
-	ToNetworkDeviceDataPtrOutput() NetworkDeviceDataPtrOutput
-	ToNetworkDeviceDataPtrOutputWithContext(context.Context) NetworkDeviceDataPtrOutput
-}
-
-//go:noinline
-func (i NetworkDeviceDataArgs) ToNetworkDeviceDataPtrOutput() NetworkDeviceDataPtrOutput {
-	return NetworkDeviceDataPtrOutput{impl.Pointer(i)}
-}
-
-//go:noinline
-func (i NetworkDeviceDataArgs) ToNetworkDeviceDataPtrOutputWithContext(ctx context.Context) NetworkDeviceDataPtrOutput {
-	return NetworkDeviceDataPtrOutput{impl.PointerContext(ctx, i)}
-}
-
-//go:noinline
-func (i NetworkDeviceDataOutput) ToNetworkDeviceDataPtrOutput() NetworkDeviceDataPtrOutput {
-	return NetworkDeviceDataPtrOutput{impl.Pointer(i)}
-}
-
-//go:noinline
-func (i NetworkDeviceDataOutput) ToNetworkDeviceDataPtrOutputWithContext(ctx context.Context) NetworkDeviceDataPtrOutput {
-	return NetworkDeviceDataPtrOutput{impl.PointerContext(ctx, i)}
-}
-
-type ptrToNetworkDeviceData NetworkDeviceDataArgs
-
-// NetworkDeviceDataPtr returns v as an optional input.
-func NetworkDeviceDataPtr(v *NetworkDeviceDataArgs) NetworkDeviceDataPtrInput {
-	return (*ptrToNetworkDeviceData)(v)
-}
-
-//go:noinline
-func (*ptrToNetworkDeviceData) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkDeviceData)(nil))
-}
-
-//go:noinline
-func (i *ptrToNetworkDeviceData) ToNetworkDeviceDataPtrOutput() NetworkDeviceDataPtrOutput {
-	return NetworkDeviceDataPtrOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i *ptrToNetworkDeviceData) ToNetworkDeviceDataPtrOutputWithContext(ctx context.Context) NetworkDeviceDataPtrOutput {
-	return NetworkDeviceDataPtrOutput{impl.ResolveContext(ctx, i)}
-}
-
-// NetworkDeviceDataPtrOutput is an output of *NetworkDeviceData.
-type NetworkDeviceDataPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkDeviceDataPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkDeviceData)(nil))
-}
-
-//go:noinline
-func (o NetworkDeviceDataPtrOutput) ToNetworkDeviceDataPtrOutput() NetworkDeviceDataPtrOutput {
-	return o
-}
-
-//go:noinline
-func (o NetworkDeviceDataPtrOutput) ToNetworkDeviceDataPtrOutputWithContext(context.Context) NetworkDeviceDataPtrOutput {
-	return o
-}
-
-//go:noinline
-func (o NetworkDeviceDataPtrOutput) Elem() NetworkDeviceDataOutput {
-	return NetworkDeviceDataOutput{impl.Elem(o)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataPtrOutput) HardwareAddress() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataPtrOutput) InterfaceName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataPtrOutput) Ips() pulumi.StringArrayOutput {
-	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 // OpaqueDeviceConfiguration is the plain form of OpaqueDeviceConfiguration in resource.k8s.io/v1alpha3.
@@ -5316,8 +4226,6 @@ type ResourceClaimStatus struct {
 	Allocation *AllocationResult `pulumi:"allocation" json:"allocation,omitzero"`
 	// "deallocationRequested", optional.
 	DeallocationRequested *bool `pulumi:"deallocationRequested" json:"deallocationRequested,omitzero"`
-	// "devices", optional.
-	Devices []AllocatedDeviceStatus `pulumi:"devices" json:"devices,omitzero"`
 	// "reservedFor", optional.
 	ReservedFor []ResourceClaimConsumerReference `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
@@ -5336,8 +4244,6 @@ type ResourceClaimStatusArgs struct {
 	Allocation AllocationResultPtrInput `pulumi:"allocation"`
 	// "deallocationRequested", optional.
 	DeallocationRequested pulumi.BoolPtrInput `pulumi:"deallocationRequested"`
-	// "devices", optional.
-	Devices AllocatedDeviceStatusArrayInput `pulumi:"devices"`
 	// "reservedFor", optional.
 	ReservedFor ResourceClaimConsumerReferenceArrayInput `pulumi:"reservedFor"`
 }
@@ -5384,13 +4290,8 @@ func (o ResourceClaimStatusOutput) DeallocationRequested() pulumi.BoolPtrOutput 
 }
 
 //go:noinline
-func (o ResourceClaimStatusOutput) Devices() AllocatedDeviceStatusArrayOutput {
-	return AllocatedDeviceStatusArrayOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
 func (o ResourceClaimStatusOutput) ReservedFor() ResourceClaimConsumerReferenceArrayOutput {
-	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 3)}
+	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 // ResourceClaimStatusPtrInput is accepted wherever a ResourceClaimStatusPtrOutput is.
@@ -5477,13 +4378,8 @@ func (o ResourceClaimStatusPtrOutput) DeallocationRequested() pulumi.BoolPtrOutp
 }
 
 //go:noinline
-func (o ResourceClaimStatusPtrOutput) Devices() AllocatedDeviceStatusArrayOutput {
-	return AllocatedDeviceStatusArrayOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
 func (o ResourceClaimStatusPtrOutput) ReservedFor() ResourceClaimConsumerReferenceArrayOutput {
-	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 3)}
+	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 // ResourceClaimTemplateType is the plain form of ResourceClaimTemplate in resource.k8s.io/v1alpha3.
@@ -6468,8 +5364,6 @@ type ResourceSliceList struct {
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
 	// "listMeta", optional.
 	ListMeta *metav1.ListMeta `pulumi:"listMeta" json:"listMeta,omitzero"`
-	// "metadata", optional.
-	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
 // ResourceSliceListInput is accepted wherever a ResourceSliceListOutput is.
@@ -6490,8 +5384,6 @@ type ResourceSliceListArgs struct {
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
 	// "listMeta", optional.
 	ListMeta metav1.ListMetaPtrInput `pulumi:"listMeta"`
-	// "metadata", optional.
-	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
 //go:noinline
@@ -6545,11 +5437,6 @@ func (o ResourceSliceListOutput) ListMeta() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-//go:noinline
-func (o ResourceSliceListOutput) Metadata() metav1.ListMetaPtrOutput {
-	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
 // ResourceSliceSpec is the plain form of ResourceSliceSpec in resource.k8s.io/v1alpha3.
 // See `kubectl explain resourceslice.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourceSliceSpec struct {
@@ -6563,12 +5450,8 @@ type ResourceSliceSpec struct {
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
 	// "nodeSelector", optional.
 	NodeSelector *corev1.NodeSelector `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "perDeviceNodeSelection", optional.
-	PerDeviceNodeSelection *bool `pulumi:"perDeviceNodeSelection" json:"perDeviceNodeSelection,omitzero"`
 	// "pool", required.
 	Pool ResourcePool `pulumi:"pool" json:"pool"`
-	// "sharedCounters", optional.
-	SharedCounters []CounterSet `pulumi:"sharedCounters" json:"sharedCounters,omitzero"`
 }
 
 // ResourceSliceSpecInput is accepted wherever a ResourceSliceSpecOutput is.
@@ -6591,12 +5474,8 @@ type ResourceSliceSpecArgs struct {
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
 	// "nodeSelector", optional.
 	NodeSelector corev1.NodeSelectorPtrInput `pulumi:"nodeSelector"`
-	// "perDeviceNodeSelection", optional.
-	PerDeviceNodeSelection pulumi.BoolPtrInput `pulumi:"perDeviceNodeSelection"`
 	// "pool", required.
 	Pool ResourcePoolInput `pulumi:"pool"`
-	// "sharedCounters", optional.
-	SharedCounters CounterSetArrayInput `pulumi:"sharedCounters"`
 }
 
 //go:noinline
@@ -6656,18 +5535,8 @@ func (o ResourceSliceSpecOutput) NodeSelector() corev1.NodeSelectorPtrOutput {
 }
 
 //go:noinline
-func (o ResourceSliceSpecOutput) PerDeviceNodeSelection() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
-}
-
-//go:noinline
 func (o ResourceSliceSpecOutput) Pool() ResourcePoolOutput {
-	return ResourcePoolOutput{OutputState: impl.Field(o, 6)}
-}
-
-//go:noinline
-func (o ResourceSliceSpecOutput) SharedCounters() CounterSetArrayOutput {
-	return CounterSetArrayOutput{OutputState: impl.Field(o, 7)}
+	return ResourcePoolOutput{OutputState: impl.Field(o, 5)}
 }
 
 // ShareableCapacityStatus is the plain form of ShareableCapacityStatus in resource.k8s.io/v1alpha3.

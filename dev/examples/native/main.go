@@ -20,15 +20,13 @@ func program(ctx *pulumi.Context) error {
 	if err := k8scorev1.AddToScheme(scheme); err != nil {
 		return err
 	}
-	secret, err := native.NewResource(ctx, "login", &k8scorev1.Secret{
+	_, err := native.NewResource(ctx, "login", &k8scorev1.Secret{
 		ObjectMeta: k8smetav1.ObjectMeta{Name: "login"},
 		Data:       map[string][]byte{"user": []byte("admin")},
 	}, scheme)
 	if err != nil {
 		return err
 	}
-	// This export is secret, because the Secret's data is.
-	ctx.Export("user", native.Decode[k8scorev1.Secret](secret).ApplyT(func(s k8scorev1.Secret) string { return string(s.Data["user"]) }))
 
 	spec := k8scorev1.PodSpec{
 		Containers: []k8scorev1.Container{{
@@ -37,6 +35,12 @@ func program(ctx *pulumi.Context) error {
 		}},
 		Volumes: []k8scorev1.Volume{{Name: "scratch", VolumeSource: k8scorev1.VolumeSource{EmptyDir: &k8scorev1.EmptyDirVolumeSource{}}}},
 	}
-	_, err = corev1.NewPod(ctx, "worker", &corev1.PodArgs{Spec: native.Input[corev1.PodSpecOutput](spec)})
-	return err
+	pod, err := corev1.NewPod(ctx, "worker", &corev1.PodArgs{Spec: native.Input[corev1.PodSpecOutput](spec)})
+	if err != nil {
+		return err
+	}
+	ctx.Export("memoryBytes", native.DecodeOutput[k8scorev1.PodSpec](pod.Spec).ApplyT(func(live k8scorev1.PodSpec) int {
+		return int(live.Containers[0].Resources.Limits.Memory().Value())
+	}))
+	return nil
 }

@@ -9,17 +9,13 @@ import (
 )
 
 func TestProgram(t *testing.T) {
-	stack := kubetest.Run(t, program, kubetest.Options{Cluster: `
-apiVersion: v1
-kind: Secret
-metadata: {name: login, generation: 1, creationTimestamp: "2026-01-01T00:00:00Z"}
-`})
+	stack := kubetest.Run(t, program, kubetest.Options{})
 	var pod k8scorev1.Pod
 	stack.Object("Pod", "", "worker").Decode(&pod)
 	if pod.Spec.Volumes[0].EmptyDir == nil || pod.Spec.Containers[0].Resources.Limits.Memory().String() != "64Mi" {
 		t.Errorf("the spec is %+v", pod.Spec)
 	}
-	if !stack.Object("Secret", "", "login").IsSecret("data") || stack.Exports["user"] != "admin" {
+	if !stack.Object("Secret", "", "login").IsSecret("data") || stack.Exports["memoryBytes"] != float64(64<<20) {
 		t.Errorf("the data is not secret, or the exports are wrong: %v", stack.Exports)
 	}
 }

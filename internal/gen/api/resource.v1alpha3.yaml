@@ -2,14 +2,6 @@
 name: resource.k8s.io/v1alpha3
 dir: resource/v1alpha3
 objects:
-  AllocatedDeviceStatus:
-    fields:
-      conditions: {type: '[]meta/v1:Condition'}
-      data: {type: any}
-      device: {type: string, required: true}
-      driver: {type: string, required: true}
-      networkData: {type: 'resource.k8s.io/v1alpha3:NetworkDeviceData'}
-      pool: {type: string, required: true}
   AllocationResult:
     fields:
       controller: {type: string}
@@ -17,23 +9,11 @@ objects:
       nodeSelector: {type: 'core/v1:NodeSelector'}
   BasicDevice:
     fields:
-      allNodes: {type: bool}
       attributes: {type: 'map[string]resource.k8s.io/v1alpha3:DeviceAttribute'}
       capacity: {type: 'map[string]string'}
-      consumesCounters: {type: '[]resource.k8s.io/v1alpha3:DeviceCounterConsumption'}
-      nodeName: {type: string}
-      nodeSelector: {type: 'core/v1:NodeSelector'}
-      taints: {type: '[]resource.k8s.io/v1alpha3:DeviceTaint'}
   CELDeviceSelector:
     fields:
       expression: {type: string, required: true}
-  Counter:
-    fields:
-      value: {type: string, required: true}
-  CounterSet:
-    fields:
-      counters: {type: 'map[string]resource.k8s.io/v1alpha3:Counter', required: true}
-      name: {type: string, required: true}
   Device:
     fields:
       basic: {type: 'resource.k8s.io/v1alpha3:BasicDevice'}
@@ -91,39 +71,23 @@ objects:
     fields:
       matchAttribute: {type: string}
       requests: {type: '[]string'}
-  DeviceCounterConsumption:
-    fields:
-      counterSet: {type: string, required: true}
-      counters: {type: 'map[string]resource.k8s.io/v1alpha3:Counter', required: true}
   DeviceRequest:
     fields:
       adminAccess: {type: bool}
       allocationMode: {type: string}
       count: {type: int}
       deviceClassName: {type: string, required: true}
-      firstAvailable: {type: '[]resource.k8s.io/v1alpha3:DeviceSubRequest'}
       name: {type: string, required: true}
       selectors: {type: '[]resource.k8s.io/v1alpha3:DeviceSelector'}
-      tolerations: {type: '[]resource.k8s.io/v1alpha3:DeviceToleration'}
   DeviceRequestAllocationResult:
     fields:
-      adminAccess: {type: bool}
       device: {type: string, required: true}
       driver: {type: string, required: true}
       pool: {type: string, required: true}
       request: {type: string, required: true}
-      tolerations: {type: '[]resource.k8s.io/v1alpha3:DeviceToleration'}
   DeviceSelector:
     fields:
       cel: {type: 'resource.k8s.io/v1alpha3:CELDeviceSelector'}
-  DeviceSubRequest:
-    fields:
-      allocationMode: {type: string}
-      count: {type: int}
-      deviceClassName: {type: string, required: true}
-      name: {type: string, required: true}
-      selectors: {type: '[]resource.k8s.io/v1alpha3:DeviceSelector'}
-      tolerations: {type: '[]resource.k8s.io/v1alpha3:DeviceToleration'}
   DeviceTaint:
     fields:
       effect: {type: string, required: true, allowed: [NoExecute, NoSchedule, None]}
@@ -162,22 +126,8 @@ objects:
   DeviceTaintSelector:
     fields:
       device: {type: string}
-      deviceClassName: {type: string}
       driver: {type: string}
       pool: {type: string}
-      selectors: {type: '[]resource.k8s.io/v1alpha3:DeviceSelector'}
-  DeviceToleration:
-    fields:
-      effect: {type: string}
-      key: {type: string}
-      operator: {type: string}
-      tolerationSeconds: {type: int}
-      value: {type: string}
-  NetworkDeviceData:
-    fields:
-      hardwareAddress: {type: string}
-      interfaceName: {type: string}
-      ips: {type: '[]string'}
   OpaqueDeviceConfiguration:
     fields:
       driver: {type: string, required: true}
@@ -263,7 +213,6 @@ objects:
     fields:
       allocation: {type: 'resource.k8s.io/v1alpha3:AllocationResult'}
       deallocationRequested: {type: bool}
-      devices: {type: '[]resource.k8s.io/v1alpha3:AllocatedDeviceStatus'}
       reservedFor: {type: '[]resource.k8s.io/v1alpha3:ResourceClaimConsumerReference'}
   ResourceClaimTemplate:
     kind:
@@ -339,7 +288,6 @@ objects:
       items: {type: '[]resource.k8s.io/v1alpha3:ResourceSlice', required: true}
       kind: {type: string}
       listMeta: {type: 'meta/v1:ListMeta'}
-      metadata: {type: 'meta/v1:ListMeta'}
   ResourceSliceSpec:
     fields:
       allNodes: {type: bool}
@@ -347,9 +295,7 @@ objects:
       driver: {type: string, required: true}
       nodeName: {type: string}
       nodeSelector: {type: 'core/v1:NodeSelector'}
-      perDeviceNodeSelection: {type: bool}
       pool: {type: 'resource.k8s.io/v1alpha3:ResourcePool', required: true}
-      sharedCounters: {type: '[]resource.k8s.io/v1alpha3:CounterSet'}
   ShareableCapacityStatus:
     fields:
       available: {type: string, required: true}

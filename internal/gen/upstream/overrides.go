@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/gen/model"
 )
@@ -13,6 +14,8 @@ type override struct {
 	model.Module `yaml:",inline"`
 	// NotResources names kinds that the provider has as types only.
 	NotResources []string `yaml:"notResources"`
+	// Without names objects, or fields as "Object.field", that the provider does not have.
+	Without []string `yaml:"without"`
 }
 
 func mergeOverrides(api model.API, text []byte) error {
@@ -37,6 +40,11 @@ func mergeOverrides(api model.API, text []byte) error {
 			}
 			module.Objects[name].Kind = nil
 		}
+		for _, name := range override.Without {
+			if err := remove(module, name); err != nil {
+				return err
+			}
+		}
 		for name, resource := range override.Resources {
 			existing := module.Resources[name]
 			if existing == nil {
@@ -47,6 +55,20 @@ func mergeOverrides(api model.API, text []byte) error {
 		}
 		maps.Copy(module.Config, override.Config)
 		module.Package = cmp.Or(override.Package, module.Package)
+	}
+	return nil
+}
+
+func remove(module *model.Module, path string) error {
+	name, wire, isField := strings.Cut(path, ".")
+	object := module.Objects[name]
+	switch {
+	case object == nil || isField && object.Fields[wire] == nil:
+		return fmt.Errorf("there is no %s in %s", path, module.Name)
+	case isField:
+		delete(object.Fields, wire)
+	default:
+		delete(module.Objects, name)
 	}
 	return nil
 }

@@ -13,159 +13,6 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllocatedDeviceStatusPatch is AllocatedDeviceStatus with every field optional.
-// See `kubectl explain resourceclaim.status.devices --api-version=resource.k8s.io/v1alpha3`.
-type AllocatedDeviceStatusPatch struct {
-	// "conditions", optional.
-	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "data", optional.
-	Data any `pulumi:"data" json:"data,omitzero"`
-	// "device", optional.
-	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "driver", optional.
-	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "networkData", optional.
-	NetworkData *NetworkDeviceDataPatch `pulumi:"networkData" json:"networkData,omitzero"`
-	// "pool", optional.
-	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-}
-
-// AllocatedDeviceStatusPatchInput is accepted wherever a AllocatedDeviceStatusPatchOutput is.
-type AllocatedDeviceStatusPatchInput interface {
-	pulumi.Input
-
-	ToAllocatedDeviceStatusPatchOutput() AllocatedDeviceStatusPatchOutput
-	ToAllocatedDeviceStatusPatchOutputWithContext(context.Context) AllocatedDeviceStatusPatchOutput
-}
-
-// AllocatedDeviceStatusPatchArgs is [AllocatedDeviceStatusPatch] as an input.
-type AllocatedDeviceStatusPatchArgs struct {
-	// "conditions", optional.
-	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "data", optional.
-	Data pulumi.Input `pulumi:"data"`
-	// "device", optional.
-	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "driver", optional.
-	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "networkData", optional.
-	NetworkData NetworkDeviceDataPatchPtrInput `pulumi:"networkData"`
-	// "pool", optional.
-	Pool pulumi.StringPtrInput `pulumi:"pool"`
-}
-
-//go:noinline
-func (AllocatedDeviceStatusPatchArgs) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocatedDeviceStatusPatch)(nil))
-}
-
-//go:noinline
-func (i AllocatedDeviceStatusPatchArgs) ToAllocatedDeviceStatusPatchOutput() AllocatedDeviceStatusPatchOutput {
-	return AllocatedDeviceStatusPatchOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i AllocatedDeviceStatusPatchArgs) ToAllocatedDeviceStatusPatchOutputWithContext(ctx context.Context) AllocatedDeviceStatusPatchOutput {
-	return AllocatedDeviceStatusPatchOutput{impl.ResolveContext(ctx, i)}
-}
-
-// AllocatedDeviceStatusPatchOutput is an output of AllocatedDeviceStatusPatch.
-type AllocatedDeviceStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocatedDeviceStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocatedDeviceStatusPatch)(nil))
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchOutput) ToAllocatedDeviceStatusPatchOutput() AllocatedDeviceStatusPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchOutput) ToAllocatedDeviceStatusPatchOutputWithContext(context.Context) AllocatedDeviceStatusPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchOutput) Conditions() metav1patch.ConditionPatchArrayOutput {
-	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchOutput) Data() impl.AnyOutput {
-	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchOutput) Driver() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchOutput) NetworkData() NetworkDeviceDataPatchPtrOutput {
-	return NetworkDeviceDataPatchPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchOutput) Pool() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
-}
-
-// AllocatedDeviceStatusPatchArrayInput is accepted wherever a AllocatedDeviceStatusPatchArrayOutput is.
-type AllocatedDeviceStatusPatchArrayInput interface {
-	pulumi.Input
-
-	ToAllocatedDeviceStatusPatchArrayOutput() AllocatedDeviceStatusPatchArrayOutput
-	ToAllocatedDeviceStatusPatchArrayOutputWithContext(context.Context) AllocatedDeviceStatusPatchArrayOutput
-}
-
-// AllocatedDeviceStatusPatchArray is an input of []AllocatedDeviceStatusPatch.
-type AllocatedDeviceStatusPatchArray []AllocatedDeviceStatusPatchInput
-
-//go:noinline
-func (AllocatedDeviceStatusPatchArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllocatedDeviceStatusPatch)(nil))
-}
-
-//go:noinline
-func (i AllocatedDeviceStatusPatchArray) ToAllocatedDeviceStatusPatchArrayOutput() AllocatedDeviceStatusPatchArrayOutput {
-	return AllocatedDeviceStatusPatchArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i AllocatedDeviceStatusPatchArray) ToAllocatedDeviceStatusPatchArrayOutputWithContext(ctx context.Context) AllocatedDeviceStatusPatchArrayOutput {
-	return AllocatedDeviceStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// AllocatedDeviceStatusPatchArrayOutput is an output of []AllocatedDeviceStatusPatch.
-type AllocatedDeviceStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocatedDeviceStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllocatedDeviceStatusPatch)(nil))
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchArrayOutput) ToAllocatedDeviceStatusPatchArrayOutput() AllocatedDeviceStatusPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchArrayOutput) ToAllocatedDeviceStatusPatchArrayOutputWithContext(context.Context) AllocatedDeviceStatusPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o AllocatedDeviceStatusPatchArrayOutput) Index(i pulumi.IntInput) AllocatedDeviceStatusPatchOutput {
-	return AllocatedDeviceStatusPatchOutput{impl.Index(o, i)}
-}
-
 // AllocationResultPatch is AllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1alpha3`.
 type AllocationResultPatch struct {
@@ -334,20 +181,10 @@ func (o AllocationResultPatchPtrOutput) NodeSelector() corev1patch.NodeSelectorP
 // BasicDevicePatch is BasicDevice with every field optional.
 // See `kubectl explain resourceslice.spec.devices.basic --api-version=resource.k8s.io/v1alpha3`.
 type BasicDevicePatch struct {
-	// "allNodes", optional.
-	AllNodes *bool `pulumi:"allNodes" json:"allNodes,omitzero"`
 	// "attributes", optional.
 	Attributes map[string]resourcev1alpha3.DeviceAttribute `pulumi:"attributes" json:"attributes,omitzero"`
 	// "capacity", optional.
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "consumesCounters", optional.
-	ConsumesCounters []DeviceCounterConsumptionPatch `pulumi:"consumesCounters" json:"consumesCounters,omitzero"`
-	// "nodeName", optional.
-	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
-	NodeSelector *corev1patch.NodeSelectorPatch `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "taints", optional.
-	Taints []DeviceTaintPatch `pulumi:"taints" json:"taints,omitzero"`
 }
 
 // BasicDevicePatchInput is accepted wherever a BasicDevicePatchOutput is.
@@ -360,20 +197,10 @@ type BasicDevicePatchInput interface {
 
 // BasicDevicePatchArgs is [BasicDevicePatch] as an input.
 type BasicDevicePatchArgs struct {
-	// "allNodes", optional.
-	AllNodes pulumi.BoolPtrInput `pulumi:"allNodes"`
 	// "attributes", optional.
 	Attributes resourcev1alpha3.DeviceAttributeMapInput `pulumi:"attributes"`
 	// "capacity", optional.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// "consumesCounters", optional.
-	ConsumesCounters DeviceCounterConsumptionPatchArrayInput `pulumi:"consumesCounters"`
-	// "nodeName", optional.
-	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
-	NodeSelector corev1patch.NodeSelectorPatchPtrInput `pulumi:"nodeSelector"`
-	// "taints", optional.
-	Taints DeviceTaintPatchArrayInput `pulumi:"taints"`
 }
 
 //go:noinline
@@ -406,38 +233,13 @@ func (o BasicDevicePatchOutput) ToBasicDevicePatchOutputWithContext(context.Cont
 }
 
 //go:noinline
-func (o BasicDevicePatchOutput) AllNodes() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
 func (o BasicDevicePatchOutput) Attributes() resourcev1alpha3.DeviceAttributeMapOutput {
-	return resourcev1alpha3.DeviceAttributeMapOutput{OutputState: impl.Field(o, 1)}
+	return resourcev1alpha3.DeviceAttributeMapOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
 func (o BasicDevicePatchOutput) Capacity() pulumi.StringMapOutput {
-	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o BasicDevicePatchOutput) ConsumesCounters() DeviceCounterConsumptionPatchArrayOutput {
-	return DeviceCounterConsumptionPatchArrayOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o BasicDevicePatchOutput) NodeName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o BasicDevicePatchOutput) NodeSelector() corev1patch.NodeSelectorPatchPtrOutput {
-	return corev1patch.NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 5)}
-}
-
-//go:noinline
-func (o BasicDevicePatchOutput) Taints() DeviceTaintPatchArrayOutput {
-	return DeviceTaintPatchArrayOutput{OutputState: impl.Field(o, 6)}
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
 // BasicDevicePatchPtrInput is accepted wherever a BasicDevicePatchPtrOutput is.
@@ -512,38 +314,13 @@ func (o BasicDevicePatchPtrOutput) Elem() BasicDevicePatchOutput {
 }
 
 //go:noinline
-func (o BasicDevicePatchPtrOutput) AllNodes() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
 func (o BasicDevicePatchPtrOutput) Attributes() resourcev1alpha3.DeviceAttributeMapOutput {
-	return resourcev1alpha3.DeviceAttributeMapOutput{OutputState: impl.Field(o, 1)}
+	return resourcev1alpha3.DeviceAttributeMapOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
 func (o BasicDevicePatchPtrOutput) Capacity() pulumi.StringMapOutput {
-	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o BasicDevicePatchPtrOutput) ConsumesCounters() DeviceCounterConsumptionPatchArrayOutput {
-	return DeviceCounterConsumptionPatchArrayOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o BasicDevicePatchPtrOutput) NodeName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o BasicDevicePatchPtrOutput) NodeSelector() corev1patch.NodeSelectorPatchPtrOutput {
-	return corev1patch.NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 5)}
-}
-
-//go:noinline
-func (o BasicDevicePatchPtrOutput) Taints() DeviceTaintPatchArrayOutput {
-	return DeviceTaintPatchArrayOutput{OutputState: impl.Field(o, 6)}
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
 // CELDeviceSelectorPatch is CELDeviceSelector with every field optional.
@@ -681,168 +458,6 @@ func (o CELDeviceSelectorPatchPtrOutput) Elem() CELDeviceSelectorPatchOutput {
 //go:noinline
 func (o CELDeviceSelectorPatchPtrOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-// CounterPatch is Counter with every field optional.
-// See `kubectl explain resourceslice.spec.sharedCounters.counters --api-version=resource.k8s.io/v1alpha3`.
-type CounterPatch struct {
-	// "value", optional.
-	Value *string `pulumi:"value" json:"value,omitzero"`
-}
-
-// CounterPatchInput is accepted wherever a CounterPatchOutput is.
-type CounterPatchInput interface {
-	pulumi.Input
-
-	ToCounterPatchOutput() CounterPatchOutput
-	ToCounterPatchOutputWithContext(context.Context) CounterPatchOutput
-}
-
-// CounterPatchArgs is [CounterPatch] as an input.
-type CounterPatchArgs struct {
-	// "value", optional.
-	Value pulumi.StringPtrInput `pulumi:"value"`
-}
-
-//go:noinline
-func (CounterPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*CounterPatch)(nil)) }
-
-//go:noinline
-func (i CounterPatchArgs) ToCounterPatchOutput() CounterPatchOutput {
-	return CounterPatchOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i CounterPatchArgs) ToCounterPatchOutputWithContext(ctx context.Context) CounterPatchOutput {
-	return CounterPatchOutput{impl.ResolveContext(ctx, i)}
-}
-
-// CounterPatchOutput is an output of CounterPatch.
-type CounterPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterPatch)(nil)) }
-
-//go:noinline
-func (o CounterPatchOutput) ToCounterPatchOutput() CounterPatchOutput { return o }
-
-//go:noinline
-func (o CounterPatchOutput) ToCounterPatchOutputWithContext(context.Context) CounterPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o CounterPatchOutput) Value() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-// CounterSetPatch is CounterSet with every field optional.
-// See `kubectl explain resourceslice.spec.sharedCounters --api-version=resource.k8s.io/v1alpha3`.
-type CounterSetPatch struct {
-	// "counters", optional.
-	Counters map[string]resourcev1alpha3.Counter `pulumi:"counters" json:"counters,omitzero"`
-	// "name", optional.
-	Name *string `pulumi:"name" json:"name,omitzero"`
-}
-
-// CounterSetPatchInput is accepted wherever a CounterSetPatchOutput is.
-type CounterSetPatchInput interface {
-	pulumi.Input
-
-	ToCounterSetPatchOutput() CounterSetPatchOutput
-	ToCounterSetPatchOutputWithContext(context.Context) CounterSetPatchOutput
-}
-
-// CounterSetPatchArgs is [CounterSetPatch] as an input.
-type CounterSetPatchArgs struct {
-	// "counters", optional.
-	Counters resourcev1alpha3.CounterMapInput `pulumi:"counters"`
-	// "name", optional.
-	Name pulumi.StringPtrInput `pulumi:"name"`
-}
-
-//go:noinline
-func (CounterSetPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*CounterSetPatch)(nil)) }
-
-//go:noinline
-func (i CounterSetPatchArgs) ToCounterSetPatchOutput() CounterSetPatchOutput {
-	return CounterSetPatchOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i CounterSetPatchArgs) ToCounterSetPatchOutputWithContext(ctx context.Context) CounterSetPatchOutput {
-	return CounterSetPatchOutput{impl.ResolveContext(ctx, i)}
-}
-
-// CounterSetPatchOutput is an output of CounterSetPatch.
-type CounterSetPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterSetPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterSetPatch)(nil)) }
-
-//go:noinline
-func (o CounterSetPatchOutput) ToCounterSetPatchOutput() CounterSetPatchOutput { return o }
-
-//go:noinline
-func (o CounterSetPatchOutput) ToCounterSetPatchOutputWithContext(context.Context) CounterSetPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o CounterSetPatchOutput) Counters() resourcev1alpha3.CounterMapOutput {
-	return resourcev1alpha3.CounterMapOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o CounterSetPatchOutput) Name() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-// CounterSetPatchArrayInput is accepted wherever a CounterSetPatchArrayOutput is.
-type CounterSetPatchArrayInput interface {
-	pulumi.Input
-
-	ToCounterSetPatchArrayOutput() CounterSetPatchArrayOutput
-	ToCounterSetPatchArrayOutputWithContext(context.Context) CounterSetPatchArrayOutput
-}
-
-// CounterSetPatchArray is an input of []CounterSetPatch.
-type CounterSetPatchArray []CounterSetPatchInput
-
-//go:noinline
-func (CounterSetPatchArray) ElementType() reflect.Type { return impl.TypeOf(([]CounterSetPatch)(nil)) }
-
-//go:noinline
-func (i CounterSetPatchArray) ToCounterSetPatchArrayOutput() CounterSetPatchArrayOutput {
-	return CounterSetPatchArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i CounterSetPatchArray) ToCounterSetPatchArrayOutputWithContext(ctx context.Context) CounterSetPatchArrayOutput {
-	return CounterSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// CounterSetPatchArrayOutput is an output of []CounterSetPatch.
-type CounterSetPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CounterSetPatch)(nil))
-}
-
-//go:noinline
-func (o CounterSetPatchArrayOutput) ToCounterSetPatchArrayOutput() CounterSetPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o CounterSetPatchArrayOutput) ToCounterSetPatchArrayOutputWithContext(context.Context) CounterSetPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o CounterSetPatchArrayOutput) Index(i pulumi.IntInput) CounterSetPatchOutput {
-	return CounterSetPatchOutput{impl.Index(o, i)}
 }
 
 // DevicePatch is Device with every field optional.
@@ -2065,123 +1680,6 @@ func (o DeviceConstraintPatchArrayOutput) Index(i pulumi.IntInput) DeviceConstra
 	return DeviceConstraintPatchOutput{impl.Index(o, i)}
 }
 
-// DeviceCounterConsumptionPatch is DeviceCounterConsumption with every field optional.
-// See `kubectl explain resourceslice.spec.devices.basic.consumesCounters --api-version=resource.k8s.io/v1alpha3`.
-type DeviceCounterConsumptionPatch struct {
-	// "counterSet", optional.
-	CounterSet *string `pulumi:"counterSet" json:"counterSet,omitzero"`
-	// "counters", optional.
-	Counters map[string]resourcev1alpha3.Counter `pulumi:"counters" json:"counters,omitzero"`
-}
-
-// DeviceCounterConsumptionPatchInput is accepted wherever a DeviceCounterConsumptionPatchOutput is.
-type DeviceCounterConsumptionPatchInput interface {
-	pulumi.Input
-
-	ToDeviceCounterConsumptionPatchOutput() DeviceCounterConsumptionPatchOutput
-	ToDeviceCounterConsumptionPatchOutputWithContext(context.Context) DeviceCounterConsumptionPatchOutput
-}
-
-// DeviceCounterConsumptionPatchArgs is [DeviceCounterConsumptionPatch] as an input.
-type DeviceCounterConsumptionPatchArgs struct {
-	// "counterSet", optional.
-	CounterSet pulumi.StringPtrInput `pulumi:"counterSet"`
-	// "counters", optional.
-	Counters resourcev1alpha3.CounterMapInput `pulumi:"counters"`
-}
-
-//go:noinline
-func (DeviceCounterConsumptionPatchArgs) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCounterConsumptionPatch)(nil))
-}
-
-//go:noinline
-func (i DeviceCounterConsumptionPatchArgs) ToDeviceCounterConsumptionPatchOutput() DeviceCounterConsumptionPatchOutput {
-	return DeviceCounterConsumptionPatchOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceCounterConsumptionPatchArgs) ToDeviceCounterConsumptionPatchOutputWithContext(ctx context.Context) DeviceCounterConsumptionPatchOutput {
-	return DeviceCounterConsumptionPatchOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceCounterConsumptionPatchOutput is an output of DeviceCounterConsumptionPatch.
-type DeviceCounterConsumptionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCounterConsumptionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCounterConsumptionPatch)(nil))
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionPatchOutput) ToDeviceCounterConsumptionPatchOutput() DeviceCounterConsumptionPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionPatchOutput) ToDeviceCounterConsumptionPatchOutputWithContext(context.Context) DeviceCounterConsumptionPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionPatchOutput) CounterSet() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionPatchOutput) Counters() resourcev1alpha3.CounterMapOutput {
-	return resourcev1alpha3.CounterMapOutput{OutputState: impl.Field(o, 1)}
-}
-
-// DeviceCounterConsumptionPatchArrayInput is accepted wherever a DeviceCounterConsumptionPatchArrayOutput is.
-type DeviceCounterConsumptionPatchArrayInput interface {
-	pulumi.Input
-
-	ToDeviceCounterConsumptionPatchArrayOutput() DeviceCounterConsumptionPatchArrayOutput
-	ToDeviceCounterConsumptionPatchArrayOutputWithContext(context.Context) DeviceCounterConsumptionPatchArrayOutput
-}
-
-// DeviceCounterConsumptionPatchArray is an input of []DeviceCounterConsumptionPatch.
-type DeviceCounterConsumptionPatchArray []DeviceCounterConsumptionPatchInput
-
-//go:noinline
-func (DeviceCounterConsumptionPatchArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceCounterConsumptionPatch)(nil))
-}
-
-//go:noinline
-func (i DeviceCounterConsumptionPatchArray) ToDeviceCounterConsumptionPatchArrayOutput() DeviceCounterConsumptionPatchArrayOutput {
-	return DeviceCounterConsumptionPatchArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceCounterConsumptionPatchArray) ToDeviceCounterConsumptionPatchArrayOutputWithContext(ctx context.Context) DeviceCounterConsumptionPatchArrayOutput {
-	return DeviceCounterConsumptionPatchArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceCounterConsumptionPatchArrayOutput is an output of []DeviceCounterConsumptionPatch.
-type DeviceCounterConsumptionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCounterConsumptionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceCounterConsumptionPatch)(nil))
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionPatchArrayOutput) ToDeviceCounterConsumptionPatchArrayOutput() DeviceCounterConsumptionPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionPatchArrayOutput) ToDeviceCounterConsumptionPatchArrayOutputWithContext(context.Context) DeviceCounterConsumptionPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceCounterConsumptionPatchArrayOutput) Index(i pulumi.IntInput) DeviceCounterConsumptionPatchOutput {
-	return DeviceCounterConsumptionPatchOutput{impl.Index(o, i)}
-}
-
 // DeviceRequestPatch is DeviceRequest with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.requests --api-version=resource.k8s.io/v1alpha3`.
 type DeviceRequestPatch struct {
@@ -2193,14 +1691,10 @@ type DeviceRequestPatch struct {
 	Count *int `pulumi:"count" json:"count,omitzero"`
 	// "deviceClassName", optional.
 	DeviceClassName *string `pulumi:"deviceClassName" json:"deviceClassName,omitzero"`
-	// "firstAvailable", optional.
-	FirstAvailable []DeviceSubRequestPatch `pulumi:"firstAvailable" json:"firstAvailable,omitzero"`
 	// "name", optional.
 	Name *string `pulumi:"name" json:"name,omitzero"`
 	// "selectors", optional.
 	Selectors []DeviceSelectorPatch `pulumi:"selectors" json:"selectors,omitzero"`
-	// "tolerations", optional.
-	Tolerations []DeviceTolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
 // DeviceRequestPatchInput is accepted wherever a DeviceRequestPatchOutput is.
@@ -2221,14 +1715,10 @@ type DeviceRequestPatchArgs struct {
 	Count pulumi.IntPtrInput `pulumi:"count"`
 	// "deviceClassName", optional.
 	DeviceClassName pulumi.StringPtrInput `pulumi:"deviceClassName"`
-	// "firstAvailable", optional.
-	FirstAvailable DeviceSubRequestPatchArrayInput `pulumi:"firstAvailable"`
 	// "name", optional.
 	Name pulumi.StringPtrInput `pulumi:"name"`
 	// "selectors", optional.
 	Selectors DeviceSelectorPatchArrayInput `pulumi:"selectors"`
-	// "tolerations", optional.
-	Tolerations DeviceTolerationPatchArrayInput `pulumi:"tolerations"`
 }
 
 //go:noinline
@@ -2283,23 +1773,13 @@ func (o DeviceRequestPatchOutput) DeviceClassName() pulumi.StringPtrOutput {
 }
 
 //go:noinline
-func (o DeviceRequestPatchOutput) FirstAvailable() DeviceSubRequestPatchArrayOutput {
-	return DeviceSubRequestPatchArrayOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
 func (o DeviceRequestPatchOutput) Name() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o DeviceRequestPatchOutput) Selectors() DeviceSelectorPatchArrayOutput {
-	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 6)}
-}
-
-//go:noinline
-func (o DeviceRequestPatchOutput) Tolerations() DeviceTolerationPatchArrayOutput {
-	return DeviceTolerationPatchArrayOutput{OutputState: impl.Field(o, 7)}
+	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
 // DeviceRequestPatchArrayInput is accepted wherever a DeviceRequestPatchArrayOutput is.
@@ -2354,8 +1834,6 @@ func (o DeviceRequestPatchArrayOutput) Index(i pulumi.IntInput) DeviceRequestPat
 // DeviceRequestAllocationResultPatch is DeviceRequestAllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.devices.results --api-version=resource.k8s.io/v1alpha3`.
 type DeviceRequestAllocationResultPatch struct {
-	// "adminAccess", optional.
-	AdminAccess *bool `pulumi:"adminAccess" json:"adminAccess,omitzero"`
 	// "device", optional.
 	Device *string `pulumi:"device" json:"device,omitzero"`
 	// "driver", optional.
@@ -2364,8 +1842,6 @@ type DeviceRequestAllocationResultPatch struct {
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
 	// "request", optional.
 	Request *string `pulumi:"request" json:"request,omitzero"`
-	// "tolerations", optional.
-	Tolerations []DeviceTolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
 // DeviceRequestAllocationResultPatchInput is accepted wherever a DeviceRequestAllocationResultPatchOutput is.
@@ -2378,8 +1854,6 @@ type DeviceRequestAllocationResultPatchInput interface {
 
 // DeviceRequestAllocationResultPatchArgs is [DeviceRequestAllocationResultPatch] as an input.
 type DeviceRequestAllocationResultPatchArgs struct {
-	// "adminAccess", optional.
-	AdminAccess pulumi.BoolPtrInput `pulumi:"adminAccess"`
 	// "device", optional.
 	Device pulumi.StringPtrInput `pulumi:"device"`
 	// "driver", optional.
@@ -2388,8 +1862,6 @@ type DeviceRequestAllocationResultPatchArgs struct {
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
 	// "request", optional.
 	Request pulumi.StringPtrInput `pulumi:"request"`
-	// "tolerations", optional.
-	Tolerations DeviceTolerationPatchArrayInput `pulumi:"tolerations"`
 }
 
 //go:noinline
@@ -2426,33 +1898,23 @@ func (o DeviceRequestAllocationResultPatchOutput) ToDeviceRequestAllocationResul
 }
 
 //go:noinline
-func (o DeviceRequestAllocationResultPatchOutput) AdminAccess() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) Driver() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) Pool() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) Request() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o DeviceRequestAllocationResultPatchOutput) Tolerations() DeviceTolerationPatchArrayOutput {
-	return DeviceTolerationPatchArrayOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 // DeviceRequestAllocationResultPatchArrayInput is accepted wherever a DeviceRequestAllocationResultPatchArrayOutput is.
@@ -2608,159 +2070,6 @@ func (o DeviceSelectorPatchArrayOutput) ToDeviceSelectorPatchArrayOutputWithCont
 //go:noinline
 func (o DeviceSelectorPatchArrayOutput) Index(i pulumi.IntInput) DeviceSelectorPatchOutput {
 	return DeviceSelectorPatchOutput{impl.Index(o, i)}
-}
-
-// DeviceSubRequestPatch is DeviceSubRequest with every field optional.
-// See `kubectl explain resourceclaim.spec.devices.requests.firstAvailable --api-version=resource.k8s.io/v1alpha3`.
-type DeviceSubRequestPatch struct {
-	// "allocationMode", optional.
-	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "count", optional.
-	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "deviceClassName", optional.
-	DeviceClassName *string `pulumi:"deviceClassName" json:"deviceClassName,omitzero"`
-	// "name", optional.
-	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "selectors", optional.
-	Selectors []DeviceSelectorPatch `pulumi:"selectors" json:"selectors,omitzero"`
-	// "tolerations", optional.
-	Tolerations []DeviceTolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
-}
-
-// DeviceSubRequestPatchInput is accepted wherever a DeviceSubRequestPatchOutput is.
-type DeviceSubRequestPatchInput interface {
-	pulumi.Input
-
-	ToDeviceSubRequestPatchOutput() DeviceSubRequestPatchOutput
-	ToDeviceSubRequestPatchOutputWithContext(context.Context) DeviceSubRequestPatchOutput
-}
-
-// DeviceSubRequestPatchArgs is [DeviceSubRequestPatch] as an input.
-type DeviceSubRequestPatchArgs struct {
-	// "allocationMode", optional.
-	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "count", optional.
-	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "deviceClassName", optional.
-	DeviceClassName pulumi.StringPtrInput `pulumi:"deviceClassName"`
-	// "name", optional.
-	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "selectors", optional.
-	Selectors DeviceSelectorPatchArrayInput `pulumi:"selectors"`
-	// "tolerations", optional.
-	Tolerations DeviceTolerationPatchArrayInput `pulumi:"tolerations"`
-}
-
-//go:noinline
-func (DeviceSubRequestPatchArgs) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSubRequestPatch)(nil))
-}
-
-//go:noinline
-func (i DeviceSubRequestPatchArgs) ToDeviceSubRequestPatchOutput() DeviceSubRequestPatchOutput {
-	return DeviceSubRequestPatchOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceSubRequestPatchArgs) ToDeviceSubRequestPatchOutputWithContext(ctx context.Context) DeviceSubRequestPatchOutput {
-	return DeviceSubRequestPatchOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceSubRequestPatchOutput is an output of DeviceSubRequestPatch.
-type DeviceSubRequestPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSubRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSubRequestPatch)(nil))
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchOutput) ToDeviceSubRequestPatchOutput() DeviceSubRequestPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchOutput) ToDeviceSubRequestPatchOutputWithContext(context.Context) DeviceSubRequestPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchOutput) AllocationMode() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchOutput) Count() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchOutput) DeviceClassName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchOutput) Name() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchOutput) Selectors() DeviceSelectorPatchArrayOutput {
-	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 4)}
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchOutput) Tolerations() DeviceTolerationPatchArrayOutput {
-	return DeviceTolerationPatchArrayOutput{OutputState: impl.Field(o, 5)}
-}
-
-// DeviceSubRequestPatchArrayInput is accepted wherever a DeviceSubRequestPatchArrayOutput is.
-type DeviceSubRequestPatchArrayInput interface {
-	pulumi.Input
-
-	ToDeviceSubRequestPatchArrayOutput() DeviceSubRequestPatchArrayOutput
-	ToDeviceSubRequestPatchArrayOutputWithContext(context.Context) DeviceSubRequestPatchArrayOutput
-}
-
-// DeviceSubRequestPatchArray is an input of []DeviceSubRequestPatch.
-type DeviceSubRequestPatchArray []DeviceSubRequestPatchInput
-
-//go:noinline
-func (DeviceSubRequestPatchArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSubRequestPatch)(nil))
-}
-
-//go:noinline
-func (i DeviceSubRequestPatchArray) ToDeviceSubRequestPatchArrayOutput() DeviceSubRequestPatchArrayOutput {
-	return DeviceSubRequestPatchArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceSubRequestPatchArray) ToDeviceSubRequestPatchArrayOutputWithContext(ctx context.Context) DeviceSubRequestPatchArrayOutput {
-	return DeviceSubRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceSubRequestPatchArrayOutput is an output of []DeviceSubRequestPatch.
-type DeviceSubRequestPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSubRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSubRequestPatch)(nil))
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchArrayOutput) ToDeviceSubRequestPatchArrayOutput() DeviceSubRequestPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchArrayOutput) ToDeviceSubRequestPatchArrayOutputWithContext(context.Context) DeviceSubRequestPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceSubRequestPatchArrayOutput) Index(i pulumi.IntInput) DeviceSubRequestPatchOutput {
-	return DeviceSubRequestPatchOutput{impl.Index(o, i)}
 }
 
 // DeviceTaintPatch is DeviceTaint with every field optional.
@@ -2934,55 +2243,6 @@ func (o DeviceTaintPatchPtrOutput) TimeAdded() pulumi.StringPtrOutput {
 //go:noinline
 func (o DeviceTaintPatchPtrOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-// DeviceTaintPatchArrayInput is accepted wherever a DeviceTaintPatchArrayOutput is.
-type DeviceTaintPatchArrayInput interface {
-	pulumi.Input
-
-	ToDeviceTaintPatchArrayOutput() DeviceTaintPatchArrayOutput
-	ToDeviceTaintPatchArrayOutputWithContext(context.Context) DeviceTaintPatchArrayOutput
-}
-
-// DeviceTaintPatchArray is an input of []DeviceTaintPatch.
-type DeviceTaintPatchArray []DeviceTaintPatchInput
-
-//go:noinline
-func (DeviceTaintPatchArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTaintPatch)(nil))
-}
-
-//go:noinline
-func (i DeviceTaintPatchArray) ToDeviceTaintPatchArrayOutput() DeviceTaintPatchArrayOutput {
-	return DeviceTaintPatchArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceTaintPatchArray) ToDeviceTaintPatchArrayOutputWithContext(ctx context.Context) DeviceTaintPatchArrayOutput {
-	return DeviceTaintPatchArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceTaintPatchArrayOutput is an output of []DeviceTaintPatch.
-type DeviceTaintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTaintPatch)(nil))
-}
-
-//go:noinline
-func (o DeviceTaintPatchArrayOutput) ToDeviceTaintPatchArrayOutput() DeviceTaintPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTaintPatchArrayOutput) ToDeviceTaintPatchArrayOutputWithContext(context.Context) DeviceTaintPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTaintPatchArrayOutput) Index(i pulumi.IntInput) DeviceTaintPatchOutput {
-	return DeviceTaintPatchOutput{impl.Index(o, i)}
 }
 
 // DeviceTaintRulePatchType is DeviceTaintRule with every field optional.
@@ -3373,14 +2633,10 @@ func (o DeviceTaintRuleStatusPatchPtrOutput) Conditions() metav1patch.ConditionP
 type DeviceTaintSelectorPatch struct {
 	// "device", optional.
 	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "deviceClassName", optional.
-	DeviceClassName *string `pulumi:"deviceClassName" json:"deviceClassName,omitzero"`
 	// "driver", optional.
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
 	// "pool", optional.
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "selectors", optional.
-	Selectors []DeviceSelectorPatch `pulumi:"selectors" json:"selectors,omitzero"`
 }
 
 // DeviceTaintSelectorPatchInput is accepted wherever a DeviceTaintSelectorPatchOutput is.
@@ -3395,14 +2651,10 @@ type DeviceTaintSelectorPatchInput interface {
 type DeviceTaintSelectorPatchArgs struct {
 	// "device", optional.
 	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "deviceClassName", optional.
-	DeviceClassName pulumi.StringPtrInput `pulumi:"deviceClassName"`
 	// "driver", optional.
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
 	// "pool", optional.
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "selectors", optional.
-	Selectors DeviceSelectorPatchArrayInput `pulumi:"selectors"`
 }
 
 //go:noinline
@@ -3444,23 +2696,13 @@ func (o DeviceTaintSelectorPatchOutput) Device() pulumi.StringPtrOutput {
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchOutput) DeviceClassName() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchOutput) Driver() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
 func (o DeviceTaintSelectorPatchOutput) Pool() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o DeviceTaintSelectorPatchOutput) Selectors() DeviceSelectorPatchArrayOutput {
-	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 // DeviceTaintSelectorPatchPtrInput is accepted wherever a DeviceTaintSelectorPatchPtrOutput is.
@@ -3542,332 +2784,13 @@ func (o DeviceTaintSelectorPatchPtrOutput) Device() pulumi.StringPtrOutput {
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchPtrOutput) DeviceClassName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
 func (o DeviceTaintSelectorPatchPtrOutput) Driver() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o DeviceTaintSelectorPatchPtrOutput) Pool() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o DeviceTaintSelectorPatchPtrOutput) Selectors() DeviceSelectorPatchArrayOutput {
-	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 4)}
-}
-
-// DeviceTolerationPatch is DeviceToleration with every field optional.
-// See `kubectl explain resourceclaim.spec.devices.requests.tolerations --api-version=resource.k8s.io/v1alpha3`.
-type DeviceTolerationPatch struct {
-	// "effect", optional.
-	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
-	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional.
-	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "tolerationSeconds", optional.
-	TolerationSeconds *int `pulumi:"tolerationSeconds" json:"tolerationSeconds,omitzero"`
-	// "value", optional.
-	Value *string `pulumi:"value" json:"value,omitzero"`
-}
-
-// DeviceTolerationPatchInput is accepted wherever a DeviceTolerationPatchOutput is.
-type DeviceTolerationPatchInput interface {
-	pulumi.Input
-
-	ToDeviceTolerationPatchOutput() DeviceTolerationPatchOutput
-	ToDeviceTolerationPatchOutputWithContext(context.Context) DeviceTolerationPatchOutput
-}
-
-// DeviceTolerationPatchArgs is [DeviceTolerationPatch] as an input.
-type DeviceTolerationPatchArgs struct {
-	// "effect", optional.
-	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
-	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional.
-	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "tolerationSeconds", optional.
-	TolerationSeconds pulumi.IntPtrInput `pulumi:"tolerationSeconds"`
-	// "value", optional.
-	Value pulumi.StringPtrInput `pulumi:"value"`
-}
-
-//go:noinline
-func (DeviceTolerationPatchArgs) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTolerationPatch)(nil))
-}
-
-//go:noinline
-func (i DeviceTolerationPatchArgs) ToDeviceTolerationPatchOutput() DeviceTolerationPatchOutput {
-	return DeviceTolerationPatchOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceTolerationPatchArgs) ToDeviceTolerationPatchOutputWithContext(ctx context.Context) DeviceTolerationPatchOutput {
-	return DeviceTolerationPatchOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceTolerationPatchOutput is an output of DeviceTolerationPatch.
-type DeviceTolerationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTolerationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTolerationPatch)(nil))
-}
-
-//go:noinline
-func (o DeviceTolerationPatchOutput) ToDeviceTolerationPatchOutput() DeviceTolerationPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTolerationPatchOutput) ToDeviceTolerationPatchOutputWithContext(context.Context) DeviceTolerationPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTolerationPatchOutput) Effect() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o DeviceTolerationPatchOutput) Key() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o DeviceTolerationPatchOutput) Operator() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
-func (o DeviceTolerationPatchOutput) TolerationSeconds() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
-}
-
-//go:noinline
-func (o DeviceTolerationPatchOutput) Value() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
-}
-
-// DeviceTolerationPatchArrayInput is accepted wherever a DeviceTolerationPatchArrayOutput is.
-type DeviceTolerationPatchArrayInput interface {
-	pulumi.Input
-
-	ToDeviceTolerationPatchArrayOutput() DeviceTolerationPatchArrayOutput
-	ToDeviceTolerationPatchArrayOutputWithContext(context.Context) DeviceTolerationPatchArrayOutput
-}
-
-// DeviceTolerationPatchArray is an input of []DeviceTolerationPatch.
-type DeviceTolerationPatchArray []DeviceTolerationPatchInput
-
-//go:noinline
-func (DeviceTolerationPatchArray) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTolerationPatch)(nil))
-}
-
-//go:noinline
-func (i DeviceTolerationPatchArray) ToDeviceTolerationPatchArrayOutput() DeviceTolerationPatchArrayOutput {
-	return DeviceTolerationPatchArrayOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i DeviceTolerationPatchArray) ToDeviceTolerationPatchArrayOutputWithContext(ctx context.Context) DeviceTolerationPatchArrayOutput {
-	return DeviceTolerationPatchArrayOutput{impl.ResolveContext(ctx, i)}
-}
-
-// DeviceTolerationPatchArrayOutput is an output of []DeviceTolerationPatch.
-type DeviceTolerationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTolerationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTolerationPatch)(nil))
-}
-
-//go:noinline
-func (o DeviceTolerationPatchArrayOutput) ToDeviceTolerationPatchArrayOutput() DeviceTolerationPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTolerationPatchArrayOutput) ToDeviceTolerationPatchArrayOutputWithContext(context.Context) DeviceTolerationPatchArrayOutput {
-	return o
-}
-
-//go:noinline
-func (o DeviceTolerationPatchArrayOutput) Index(i pulumi.IntInput) DeviceTolerationPatchOutput {
-	return DeviceTolerationPatchOutput{impl.Index(o, i)}
-}
-
-// NetworkDeviceDataPatch is NetworkDeviceData with every field optional.
-// See `kubectl explain resourceclaim.status.devices.networkData --api-version=resource.k8s.io/v1alpha3`.
-type NetworkDeviceDataPatch struct {
-	// "hardwareAddress", optional.
-	HardwareAddress *string `pulumi:"hardwareAddress" json:"hardwareAddress,omitzero"`
-	// "interfaceName", optional.
-	InterfaceName *string `pulumi:"interfaceName" json:"interfaceName,omitzero"`
-	// "ips", optional.
-	Ips []string `pulumi:"ips" json:"ips,omitzero"`
-}
-
-// NetworkDeviceDataPatchInput is accepted wherever a NetworkDeviceDataPatchOutput is.
-type NetworkDeviceDataPatchInput interface {
-	pulumi.Input
-
-	ToNetworkDeviceDataPatchOutput() NetworkDeviceDataPatchOutput
-	ToNetworkDeviceDataPatchOutputWithContext(context.Context) NetworkDeviceDataPatchOutput
-}
-
-// NetworkDeviceDataPatchArgs is [NetworkDeviceDataPatch] as an input.
-type NetworkDeviceDataPatchArgs struct {
-	// "hardwareAddress", optional.
-	HardwareAddress pulumi.StringPtrInput `pulumi:"hardwareAddress"`
-	// "interfaceName", optional.
-	InterfaceName pulumi.StringPtrInput `pulumi:"interfaceName"`
-	// "ips", optional.
-	Ips pulumi.StringArrayInput `pulumi:"ips"`
-}
-
-//go:noinline
-func (NetworkDeviceDataPatchArgs) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkDeviceDataPatch)(nil))
-}
-
-//go:noinline
-func (i NetworkDeviceDataPatchArgs) ToNetworkDeviceDataPatchOutput() NetworkDeviceDataPatchOutput {
-	return NetworkDeviceDataPatchOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i NetworkDeviceDataPatchArgs) ToNetworkDeviceDataPatchOutputWithContext(ctx context.Context) NetworkDeviceDataPatchOutput {
-	return NetworkDeviceDataPatchOutput{impl.ResolveContext(ctx, i)}
-}
-
-// NetworkDeviceDataPatchOutput is an output of NetworkDeviceDataPatch.
-type NetworkDeviceDataPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkDeviceDataPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkDeviceDataPatch)(nil))
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchOutput) ToNetworkDeviceDataPatchOutput() NetworkDeviceDataPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchOutput) ToNetworkDeviceDataPatchOutputWithContext(context.Context) NetworkDeviceDataPatchOutput {
-	return o
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchOutput) HardwareAddress() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchOutput) InterfaceName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchOutput) Ips() pulumi.StringArrayOutput {
-	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
-}
-
-// NetworkDeviceDataPatchPtrInput is accepted wherever a NetworkDeviceDataPatchPtrOutput is.
-type NetworkDeviceDataPatchPtrInput interface {
-	pulumi.Input
-
-	ToNetworkDeviceDataPatchPtrOutput() NetworkDeviceDataPatchPtrOutput
-	ToNetworkDeviceDataPatchPtrOutputWithContext(context.Context) NetworkDeviceDataPatchPtrOutput
-}
-
-//go:noinline
-func (i NetworkDeviceDataPatchArgs) ToNetworkDeviceDataPatchPtrOutput() NetworkDeviceDataPatchPtrOutput {
-	return NetworkDeviceDataPatchPtrOutput{impl.Pointer(i)}
-}
-
-//go:noinline
-func (i NetworkDeviceDataPatchArgs) ToNetworkDeviceDataPatchPtrOutputWithContext(ctx context.Context) NetworkDeviceDataPatchPtrOutput {
-	return NetworkDeviceDataPatchPtrOutput{impl.PointerContext(ctx, i)}
-}
-
-//go:noinline
-func (i NetworkDeviceDataPatchOutput) ToNetworkDeviceDataPatchPtrOutput() NetworkDeviceDataPatchPtrOutput {
-	return NetworkDeviceDataPatchPtrOutput{impl.Pointer(i)}
-}
-
-//go:noinline
-func (i NetworkDeviceDataPatchOutput) ToNetworkDeviceDataPatchPtrOutputWithContext(ctx context.Context) NetworkDeviceDataPatchPtrOutput {
-	return NetworkDeviceDataPatchPtrOutput{impl.PointerContext(ctx, i)}
-}
-
-type ptrToNetworkDeviceDataPatch NetworkDeviceDataPatchArgs
-
-// NetworkDeviceDataPatchPtr returns v as an optional input.
-func NetworkDeviceDataPatchPtr(v *NetworkDeviceDataPatchArgs) NetworkDeviceDataPatchPtrInput {
-	return (*ptrToNetworkDeviceDataPatch)(v)
-}
-
-//go:noinline
-func (*ptrToNetworkDeviceDataPatch) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkDeviceDataPatch)(nil))
-}
-
-//go:noinline
-func (i *ptrToNetworkDeviceDataPatch) ToNetworkDeviceDataPatchPtrOutput() NetworkDeviceDataPatchPtrOutput {
-	return NetworkDeviceDataPatchPtrOutput{impl.Resolve(i)}
-}
-
-//go:noinline
-func (i *ptrToNetworkDeviceDataPatch) ToNetworkDeviceDataPatchPtrOutputWithContext(ctx context.Context) NetworkDeviceDataPatchPtrOutput {
-	return NetworkDeviceDataPatchPtrOutput{impl.ResolveContext(ctx, i)}
-}
-
-// NetworkDeviceDataPatchPtrOutput is an output of *NetworkDeviceDataPatch.
-type NetworkDeviceDataPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkDeviceDataPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkDeviceDataPatch)(nil))
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchPtrOutput) ToNetworkDeviceDataPatchPtrOutput() NetworkDeviceDataPatchPtrOutput {
-	return o
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchPtrOutput) ToNetworkDeviceDataPatchPtrOutputWithContext(context.Context) NetworkDeviceDataPatchPtrOutput {
-	return o
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchPtrOutput) Elem() NetworkDeviceDataPatchOutput {
-	return NetworkDeviceDataPatchOutput{impl.Elem(o)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchPtrOutput) HardwareAddress() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchPtrOutput) InterfaceName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
-}
-
-//go:noinline
-func (o NetworkDeviceDataPatchPtrOutput) Ips() pulumi.StringArrayOutput {
-	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 // OpaqueDeviceConfigurationPatch is OpaqueDeviceConfiguration with every field optional.
@@ -5243,8 +4166,6 @@ type ResourceClaimStatusPatch struct {
 	Allocation *AllocationResultPatch `pulumi:"allocation" json:"allocation,omitzero"`
 	// "deallocationRequested", optional.
 	DeallocationRequested *bool `pulumi:"deallocationRequested" json:"deallocationRequested,omitzero"`
-	// "devices", optional.
-	Devices []AllocatedDeviceStatusPatch `pulumi:"devices" json:"devices,omitzero"`
 	// "reservedFor", optional.
 	ReservedFor []ResourceClaimConsumerReferencePatch `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
@@ -5263,8 +4184,6 @@ type ResourceClaimStatusPatchArgs struct {
 	Allocation AllocationResultPatchPtrInput `pulumi:"allocation"`
 	// "deallocationRequested", optional.
 	DeallocationRequested pulumi.BoolPtrInput `pulumi:"deallocationRequested"`
-	// "devices", optional.
-	Devices AllocatedDeviceStatusPatchArrayInput `pulumi:"devices"`
 	// "reservedFor", optional.
 	ReservedFor ResourceClaimConsumerReferencePatchArrayInput `pulumi:"reservedFor"`
 }
@@ -5313,13 +4232,8 @@ func (o ResourceClaimStatusPatchOutput) DeallocationRequested() pulumi.BoolPtrOu
 }
 
 //go:noinline
-func (o ResourceClaimStatusPatchOutput) Devices() AllocatedDeviceStatusPatchArrayOutput {
-	return AllocatedDeviceStatusPatchArrayOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
 func (o ResourceClaimStatusPatchOutput) ReservedFor() ResourceClaimConsumerReferencePatchArrayOutput {
-	return ResourceClaimConsumerReferencePatchArrayOutput{OutputState: impl.Field(o, 3)}
+	return ResourceClaimConsumerReferencePatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 // ResourceClaimStatusPatchPtrInput is accepted wherever a ResourceClaimStatusPatchPtrOutput is.
@@ -5406,13 +4320,8 @@ func (o ResourceClaimStatusPatchPtrOutput) DeallocationRequested() pulumi.BoolPt
 }
 
 //go:noinline
-func (o ResourceClaimStatusPatchPtrOutput) Devices() AllocatedDeviceStatusPatchArrayOutput {
-	return AllocatedDeviceStatusPatchArrayOutput{OutputState: impl.Field(o, 2)}
-}
-
-//go:noinline
 func (o ResourceClaimStatusPatchPtrOutput) ReservedFor() ResourceClaimConsumerReferencePatchArrayOutput {
-	return ResourceClaimConsumerReferencePatchArrayOutput{OutputState: impl.Field(o, 3)}
+	return ResourceClaimConsumerReferencePatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 // ResourceClaimTemplatePatchType is ResourceClaimTemplate with every field optional.
@@ -6353,12 +5262,8 @@ type ResourceSliceSpecPatch struct {
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
 	// "nodeSelector", optional.
 	NodeSelector *corev1patch.NodeSelectorPatch `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "perDeviceNodeSelection", optional.
-	PerDeviceNodeSelection *bool `pulumi:"perDeviceNodeSelection" json:"perDeviceNodeSelection,omitzero"`
 	// "pool", optional.
 	Pool *ResourcePoolPatch `pulumi:"pool" json:"pool,omitzero"`
-	// "sharedCounters", optional.
-	SharedCounters []CounterSetPatch `pulumi:"sharedCounters" json:"sharedCounters,omitzero"`
 }
 
 // ResourceSliceSpecPatchInput is accepted wherever a ResourceSliceSpecPatchOutput is.
@@ -6381,12 +5286,8 @@ type ResourceSliceSpecPatchArgs struct {
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
 	// "nodeSelector", optional.
 	NodeSelector corev1patch.NodeSelectorPatchPtrInput `pulumi:"nodeSelector"`
-	// "perDeviceNodeSelection", optional.
-	PerDeviceNodeSelection pulumi.BoolPtrInput `pulumi:"perDeviceNodeSelection"`
 	// "pool", optional.
 	Pool ResourcePoolPatchPtrInput `pulumi:"pool"`
-	// "sharedCounters", optional.
-	SharedCounters CounterSetPatchArrayInput `pulumi:"sharedCounters"`
 }
 
 //go:noinline
@@ -6448,18 +5349,8 @@ func (o ResourceSliceSpecPatchOutput) NodeSelector() corev1patch.NodeSelectorPat
 }
 
 //go:noinline
-func (o ResourceSliceSpecPatchOutput) PerDeviceNodeSelection() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
-}
-
-//go:noinline
 func (o ResourceSliceSpecPatchOutput) Pool() ResourcePoolPatchPtrOutput {
-	return ResourcePoolPatchPtrOutput{OutputState: impl.Field(o, 6)}
-}
-
-//go:noinline
-func (o ResourceSliceSpecPatchOutput) SharedCounters() CounterSetPatchArrayOutput {
-	return CounterSetPatchArrayOutput{OutputState: impl.Field(o, 7)}
+	return ResourcePoolPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 // ResourceSliceSpecPatchPtrInput is accepted wherever a ResourceSliceSpecPatchPtrOutput is.
@@ -6561,18 +5452,8 @@ func (o ResourceSliceSpecPatchPtrOutput) NodeSelector() corev1patch.NodeSelector
 }
 
 //go:noinline
-func (o ResourceSliceSpecPatchPtrOutput) PerDeviceNodeSelection() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
-}
-
-//go:noinline
 func (o ResourceSliceSpecPatchPtrOutput) Pool() ResourcePoolPatchPtrOutput {
-	return ResourcePoolPatchPtrOutput{OutputState: impl.Field(o, 6)}
-}
-
-//go:noinline
-func (o ResourceSliceSpecPatchPtrOutput) SharedCounters() CounterSetPatchArrayOutput {
-	return CounterSetPatchArrayOutput{OutputState: impl.Field(o, 7)}
+	return ResourcePoolPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 // ShareableCapacityStatusPatch is ShareableCapacityStatus with every field optional.

@@ -1,0 +1,58 @@
+# The nested module in dev/ holds all that needs the official SDK, the engine or a linter.
+
+STACK := pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver
+
+# $(call with,TOOLS) starts a command that has those tools on its PATH.
+with = tools=$$(dev/tools/install.sh $(1)) && export PATH="$$tools:$$PATH" &&
+
+.PHONY: test race lint vet parity e2e cross bench bench-quick fuzz import generate check-generated
+
+test:
+	go test ./...
+
+race:
+	go test -race ./internal/lazy ./internal/sdktest/race ./helm/v3
+
+lint:
+	$(call with,golangci-lint) golangci-lint run && cd dev && golangci-lint run
+	test -z "$$(gofmt -l dev/bench/testdata dev/e2e/programs dev/parity/testdata dev/tools cmd/lazyk8s/testdata)"
+
+vet:
+	go vet ./...
+	go -C dev vet ./...
+
+parity:
+	go -C dev test -timeout 60m ./parity ./native ./examples/...
+
+e2e:
+	$(call with,$(STACK)) go -C dev test -count 1 -timeout 60m ./e2e
+
+# Only the command has files that differ by system. CROSS=./... builds the whole SDK too.
+CROSS := ./cmd/...
+cross:
+	GOOS=darwin GOARCH=arm64 go build -o /dev/null $(CROSS)
+	GOOS=windows GOARCH=amd64 go build -o /dev/null $(CROSS)
+
+bench:
+	go -C dev run ./bench
+
+bench-quick:
+	go -C dev run ./bench -quick
+
+fuzz:
+	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5m ./internal/manifest
+
+import:
+	go run ./internal/gen/cmd import
+
+generate:
+	go run ./internal/gen/cmd generate
+	go generate ./examples/...
+
+check-generated:
+	go run ./internal/gen/cmd -check import
+	go run ./internal/gen/cmd -check generate
+	go generate ./examples/...
+	@test -z "$$(git status --porcelain -- examples/crds/types)" || { echo 'examples/crds/types was stale: commit it'; exit 1; }
+	go mod tidy -diff
+	go -C dev mod tidy -diff

@@ -1,5 +1,6 @@
 apiVersion: v1
 kind: List
+metadata: {}
 items:
   - apiVersion: v1
     kind: Secret

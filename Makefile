@@ -40,7 +40,7 @@ bench-quick:
 	go -C dev run ./bench -quick
 
 fuzz:
-	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5m ./internal/manifest
+	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5m -fuzzminimizetime 100x ./internal/manifest
 
 import:
 	go run ./internal/gen/cmd import

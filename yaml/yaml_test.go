@@ -175,6 +175,7 @@ func TestBadInputRegistersNoChild(t *testing.T) {
 	for want, args := range map[string]yaml.ConfigGroupArgs{
 		"absent.yaml":                       {Files: []string{"absent.yaml"}},
 		"already defined at YAML[0]:":       {YAML: []string{"{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}"}},
+		"did you mean Secret?":              {YAML: []string{"{apiVersion: v1, kind: secret, metadata: {name: a}, stringData: {a: hunter2}}"}},
 		"set SkipNonObjects":                {YAML: []string{"just: text"}},
 		"Objs[0]: the Secret has no":        {Objs: []m{{"apiVersion": "v1", "kind": "Secret", "stringData": m{"a": "hunter2"}}}},
 		"Objs[0]: nested deeper":            {Objs: []m{cycle}},

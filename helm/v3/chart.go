@@ -27,7 +27,7 @@ type Chart struct {
 }
 
 // NewChart renders a chart once its arguments are known, and registers its objects.
-// If a value is secret, so is every field of every child but its name and namespace.
+// Wherever a secret among its values shows in a child, that field is secret too.
 func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.ResourceOption) (*Chart, error) {
 	chart := new(Chart)
 	opts = append(opts[:len(opts):len(opts)], impl.Aliases([]string{"kubernetes:helm.sh/v2:Chart"}))
@@ -38,8 +38,9 @@ func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.R
 	chart.Resources, chart.childList, err = children.Render(ctx, chart, fmt.Sprintf("Chart %q", name), args.ToChartArgsOutput(), opts,
 		func(resolved any) (children.Rendering, error) {
 			r, err := resolved.(chartArgs).rendering(name)
-			// A template can put a value anywhere, in any encoding.
-			r.Secret = !impl.IsUnset(args.Values) && pulumi.IsSecret(pulumi.ToOutput(args.Values))
+			if err == nil {
+				r.Secrets, err = children.SecretsIn(ctx.Context(), args.Values)
+			}
 			return r, err
 		})
 	if err != nil {

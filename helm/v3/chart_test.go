@@ -1,7 +1,10 @@
 package helm_test
 
 import (
+	"encoding/base64"
 	"fmt"
+	"net/url"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -18,8 +21,7 @@ type m = map[string]any
 // plugin answers for the provider plugin, with a chart of one object.
 func plugin() *mocks.Recorder {
 	return &mocks.Recorder{Reply: m{"result": []any{m{
-		"apiVersion": "v1", "kind": "ConfigMap", "data": m{"url": "redis://hunter2@db"},
-		"metadata": m{"name": "settings", "namespace": "default", "annotations": m{"checksum": "hunter2"}},
+		"apiVersion": "v1", "kind": "ConfigMap", "metadata": m{"name": "settings", "namespace": "default"},
 	}}}}
 }
 
@@ -41,32 +43,55 @@ func ExampleNewChart() {
 	// <nil>
 }
 
-func TestSecretValuesMakeChildrenSecret(t *testing.T) {
-	secret := pulumi.ToSecret("hunter2").(pulumi.StringOutput)
+func deploy(t *testing.T, recorder *mocks.Recorder, args helm.ChartArgs) (chart *helm.Chart) {
+	t.Helper()
+	if err := recorder.Run(func(ctx *pulumi.Context) (err error) {
+		chart, err = helm.NewChart(ctx, "cache", args)
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return chart
+}
+
+func TestSecretValuesStaySecretInChildren(t *testing.T) {
+	const password = `hunter "2"&`
+	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+	shown := m{
+		"inside": "redis://" + password + "@db", "upper": strings.ToUpper(password), "quoted": strconv.Quote(password),
+		"query": url.QueryEscape(password), "shift0": encode(password), "shift1": encode(":" + password + "!"), "shift2": encode("u:" + password),
+		"indented": "key: |\n  first line\n  second line", "number": 86753090, "asKey": m{password: "x"}, "list": []any{"a", password},
+	}
+	secret := pulumi.ToSecret(password).(pulumi.StringOutput)
+	others := pulumi.ToSecret(m{"pem": "first line\nsecond line\n", "pin": 86753090})
 	for want, args := range map[bool]helm.ChartArgs{
-		true:  {Values: pulumi.Map{"auth": pulumi.Map{"password": secret}}},
+		true:  {Values: pulumi.Map{"auth": pulumi.Array{pulumi.StringMap{"password": secret}}, "others": others, "public": pulumi.String("public")}},
 		false: {Values: pulumi.Map{"auth": pulumi.Bool(false)}, FetchArgs: helm.FetchArgs{Password: secret}},
 	} {
-		var chart *helm.Chart
-		recorder := plugin()
-		if err := recorder.Run(func(ctx *pulumi.Context) (err error) {
-			chart, err = helm.NewChart(ctx, "cache", args)
-			return err
-		}); err != nil {
-			t.Fatal(err)
+		recorder := &mocks.Recorder{Reply: m{"result": []any{
+			m{"apiVersion": "example.com/v1", "kind": "Cache", "metadata": m{"name": "cache"}, "spec": shown, "other": m{"a": "public"}},
+		}}}
+		deploy(t, recorder, args)
+		inputs := recorder.Resources[0].Inputs
+		for key, value := range inputs["spec"].ObjectValue() {
+			if value.ContainsSecrets() != want {
+				t.Errorf("with secret values %v, %s is %v", want, key, value)
+			}
 		}
-		inputs := recorder.Named(t, "default/settings").Inputs
-		metadata := inputs["metadata"].ObjectValue()
-		if inputs["data"].IsSecret() != want || metadata["annotations"].IsSecret() != want || metadata["name"].IsSecret() || inputs["kind"].IsSecret() {
-			t.Errorf("with secret values %v, sent %v", want, inputs)
+		if inputs["other"].ContainsSecrets() || inputs["metadata"].ContainsSecrets() {
+			t.Errorf("too much is secret: %v", inputs)
 		}
-		found, err := mocks.Await(chart.GetResource("v1/ConfigMap", "settings", ""))
-		if _, ok := found.Value.(*kubernetes.GenericResource); !ok {
-			t.Errorf("GetResource gave %v and %v", found.Value, err)
-		}
-		if missing, err := mocks.Await(chart.GetResource("v1/ConfigMap", "settings", "other")); missing.Value != nil || err != nil {
-			t.Errorf("GetResource gave %v and %v for a miss", missing.Value, err)
-		}
+	}
+}
+
+func TestGetResource(t *testing.T) {
+	chart := deploy(t, plugin(), helm.ChartArgs{})
+	found, err := mocks.Await(chart.GetResource("v1/ConfigMap", "settings", ""))
+	if _, ok := found.Value.(*kubernetes.GenericResource); !ok {
+		t.Errorf("got %v and %v", found.Value, err)
+	}
+	if missing, err := mocks.Await(chart.GetResource("v1/ConfigMap", "settings", "other")); missing.Value != nil || err != nil {
+		t.Errorf("got %v and %v for a miss", missing.Value, err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/lazyk8s/lazyk8s/internal/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
@@ -22,8 +23,8 @@ type Settings struct {
 	// Prefix goes before each child's resource name.
 	Prefix  string
 	Options []pulumi.ResourceOption
-	// Secret says that the objects were made from a secret value, which any of their fields may hold.
-	Secret bool
+	// Secrets are those that the objects were made from.
+	Secrets Secrets
 }
 
 // A Set holds registered children, in the order of their objects and by the official SDK's key.
@@ -59,7 +60,7 @@ func Register(ctx *pulumi.Context, objects []manifest.Object, s Settings) (Set, 
 				c.dependOn(provided)
 			}
 			name := c.resourceName(s.Prefix)
-			resource, err := c.register(ctx, name, s.Secret)
+			resource, err := c.register(ctx, name, s.Secrets)
 			if err != nil {
 				return Set{}, fmt.Errorf("%s: %w", c.Position, err)
 			}
@@ -87,6 +88,10 @@ func prepare(objects []manifest.Object, s Settings) ([]child, error) {
 	}
 	children := make([]child, len(objects))
 	for i, o := range objects {
+		// The server would refuse it too, but not before the data of a "secret" had been shown.
+		if kind := kinds.Respelt(ids[i].APIVersion, ids[i].Kind); kind != "" {
+			return nil, fmt.Errorf("%s: there is no kind %s; did you mean %s?", o.Position, ids[i].Kind, kind)
+		}
 		children[i] = child{ids[i], o, takeChoices(o.Fields).options}
 	}
 	return children, nil
@@ -105,32 +110,15 @@ func (c child) resourceName(prefix string) string {
 	return name
 }
 
-func (c child) register(ctx *pulumi.Context, name string, secret bool) (pulumi.Resource, error) {
+func (c child) register(ctx *pulumi.Context, name string, secrets Secrets) (pulumi.Resource, error) {
 	token := untyped.Token(c.APIVersion, c.Kind)
 	resource, err := untyped.Empty(token, new(kubernetes.GenericResource))
 	if err != nil {
 		return nil, err
 	}
 	options := impl.AppendOptions(c.options, untyped.Aliases(token), untyped.MarkSecrets(token, c.Fields))
-	if secret {
-		conceal(c.Fields)
-	}
+	secrets.conceal(c.Fields)
 	return resource, ctx.RegisterResource(token, name, kubernetes.UntypedArgs(c.Fields), resource, options...)
-}
-
-// conceal marks all of an object secret but what its URN shows anyway.
-func conceal(fields map[string]any) {
-	markExcept := func(fields map[string]any, plain ...string) {
-		for key, value := range fields {
-			if value != nil && !slices.Contains(plain, key) {
-				fields[key] = pulumi.ToSecret(value)
-			}
-		}
-	}
-	metadata := entries(fields["metadata"])
-	markExcept(metadata, "name", "generateName", "namespace")
-	fields["metadata"] = metadata
-	markExcept(fields, "apiVersion", "kind", "metadata")
 }
 
 // A need is a namespace, or else a kind, that an object cannot be created without.

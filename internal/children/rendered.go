@@ -65,7 +65,9 @@ func (r Rendering) register(ctx *pulumi.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Secret = r.Secret || secret
+	if secret {
+		r.Secrets = everything
+	}
 	set, err := Register(ctx, objects, r.Settings)
 	return &set, err
 }

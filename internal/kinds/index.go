@@ -32,10 +32,28 @@ func CheckKnown(token string) error {
 	if err != nil {
 		return err
 	}
-	if _, ok := Builtin(token); !ok && index.modules[module] {
+	if !isBuiltin(token) && index.modules[module] {
 		return fmt.Errorf("unknown type token %q: %s has no kind %s", token, module, name)
 	}
 	return nil
+}
+
+// Respelt returns the built-in kind that differs from the given one in case alone, or "".
+func Respelt(apiVersion, kind string) string {
+	token := Token(apiVersion, kind)
+	if module, _, _ := Parse(token); !isBuiltin(token) && index.modules[module] {
+		for other, builtin := range index.kinds {
+			if !builtin.Patch && strings.EqualFold(other, token) {
+				return builtin.Name
+			}
+		}
+	}
+	return ""
+}
+
+func isBuiltin(token string) bool {
+	_, ok := Builtin(token)
+	return ok
 }
 
 var index struct {

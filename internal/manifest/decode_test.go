@@ -71,6 +71,7 @@ func TestWhatCouldLoseAnObjectIsRefused(t *testing.T) {
 	for name, c := range map[string][]string{
 		"twice":            {configMap("a") + "---\n" + configMap("a") + "  namespace: default", "YAML[0]:6", "already defined at YAML[0]:1"},
 		"two versions":     {"[{apiVersion: apps/v1, kind: X, metadata: {name: a}}, {apiVersion: apps/v2, kind: X, metadata: {name: a}}]", "already defined"},
+		"kind with a dot":  {"{apiVersion: v1, kind: Secret., metadata: {name: a}}", "a single word"},
 		"no object":        {"password: " + secretValue, "not a Kubernetes object"},
 		"plain text":       {secretValue, "not a Kubernetes object"},
 		"apiVersion typo":  {"apiversion: v1\nkind: Secret\nmetadata: {name: a}", `did you mean "apiVersion"`},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unicode"
 )
 
 // ID names an object.
@@ -42,11 +43,11 @@ func (o Object) identify() (id ID, err error) {
 	if id.APIVersion, id.Kind, err = o.typeMeta(); err != nil {
 		return ID{}, err
 	}
-	// Both become part of a type token, which these characters would break up.
-	const separators = ":$ \t\n"
-	if strings.ContainsAny(id.Kind, separators+"/") {
-		return ID{}, o.Position.errorf("kind must be a single word, such as ConfigMap")
+	if strings.ContainsFunc(id.Kind, isNotOfKind) {
+		return ID{}, o.Position.errorf("kind must be a single word of ASCII letters, digits or hyphens, such as ConfigMap")
 	}
+	// The apiVersion becomes part of a type token, which these characters would break up.
+	const separators = ":$ \t\r\n"
 	if v := id.APIVersion; strings.ContainsAny(v, separators) || strings.Count(v, "/") > 1 || strings.Trim(v, "/") != v {
 		return ID{}, o.Position.errorf("the apiVersion of the %s must be a version or group/version, such as v1 or apps/v1", id.Kind)
 	}
@@ -65,6 +66,10 @@ func (o Object) identify() (id ID, err error) {
 		return id, err
 	}
 	return ID{}, o.Position.errorf("the %s has no metadata.name", id.Kind)
+}
+
+func isNotOfKind(r rune) bool {
+	return r > unicode.MaxASCII || r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
 func (o Object) typeMeta() (apiVersion, kind string, err error) {

@@ -87,3 +87,13 @@ func TestFunctionsCompiled(t *testing.T) {
 		}
 	}
 }
+
+// Pulumi looks for the file in a module's root and one folder down, and `go mod vendor`
+// keeps only the folders of packages.
+func TestPluginFileSurvivesVendoring(t *testing.T) {
+	root, rootErr := os.ReadFile("../../pulumi-plugin.json")
+	vendored, err := os.ReadFile("../../kubernetes/pulumi-plugin.json")
+	if rootErr != nil || err != nil || !bytes.Equal(root, vendored) {
+		t.Errorf("copy pulumi-plugin.json into kubernetes/: %v, %v", rootErr, err)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	appsv1 "github.com/lazyk8s/lazyk8s/apps/v1"
 	corev1 "github.com/lazyk8s/lazyk8s/core/v1"
 	corev1patch "github.com/lazyk8s/lazyk8s/core/v1/patch"
+	cronbeta "github.com/lazyk8s/lazyk8s/examples/crds/types/stable.example.com/v1beta1"
 	"github.com/lazyk8s/lazyk8s/internal/mocks"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	metav1 "github.com/lazyk8s/lazyk8s/meta/v1"
@@ -109,6 +110,25 @@ func TestNewResourceNamesABadToken(t *testing.T) {
 		err := new(mocks.Recorder).Run(func(ctx *pulumi.Context) error { return second(kubernetes.NewResource(ctx, token, "x", nil)) })
 		if err == nil || !strings.Contains(err.Error(), `"`+token+`"`) {
 			t.Errorf("token %q: %v", token, err)
+		}
+	}
+}
+
+func TestOtherFieldsAreSent(t *testing.T) {
+	args := &cronbeta.CronTabArgs{OtherFields: pulumi.Map{"spec": pulumi.String("kept")}} //nolint:staticcheck // The example's open version is deprecated.
+	recorder := mocks.Run(t, func(ctx *pulumi.Context) error {
+		if _, err := kubernetes.NewResource(ctx, "kubernetes:stable.example.com/v1beta1:CronTab", "by-token", args); err != nil {
+			return err
+		}
+		if _, err := cronbeta.NewCronTab(ctx, "repeats", &cronbeta.CronTabArgs{OtherFields: pulumi.Map{"kind": pulumi.String("x")}}); err == nil { //nolint:staticcheck // As above.
+			t.Error("OtherFields may repeat a field")
+		}
+		return second(cronbeta.NewCronTab(ctx, "typed", args)) //nolint:staticcheck // As above.
+	})
+	want := map[string]any{"apiVersion": "stable.example.com/v1beta1", "kind": "CronTab", "spec": "kept"}
+	for _, name := range []string{"by-token", "typed"} {
+		if got := recorder.Named(t, name).Inputs.Mappable(); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s sent %v", name, got)
 		}
 	}
 }

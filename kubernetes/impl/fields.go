@@ -48,6 +48,14 @@ func Fields(props pulumi.Input) (map[string]any, error) {
 				add(wireName(field), v.Field(i))
 			}
 		}
+		if others := v.FieldByName("OtherFields"); others.Kind() == reflect.Map {
+			for entry := others.MapRange(); entry.Next(); {
+				if fields[entry.Key().String()] != nil {
+					return nil, fmt.Errorf("OtherFields repeats the field %q", entry.Key().String())
+				}
+				add(entry.Key().String(), entry.Value())
+			}
+		}
 	default:
 		return nil, fmt.Errorf("the properties must be a map or an Args struct, not %T", props)
 	}

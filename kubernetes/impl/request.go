@@ -69,14 +69,14 @@ func (k *kind) props(ctx *pulumi.Context, args reflect.Value) (pulumi.Input, err
 	if !args.IsNil() {
 		props.Elem().Set(args.Elem())
 	}
-	var inline pulumi.Map
+	hasOtherFields := false
 	for _, r := range k.rules {
 		field := props.Elem().Field(r.index)
 		switch {
 		case r.Const != "":
 			field.Set(r.constant)
 		case r.Inline:
-			inline = field.Interface().(pulumi.Map)
+			hasOtherFields = field.Len() > 0
 		case IsUnset(field.Interface()):
 			if r.Required {
 				return nil, fmt.Errorf("missing required input %s", r.Field)
@@ -93,26 +93,14 @@ func (k *kind) props(ctx *pulumi.Context, args reflect.Value) (pulumi.Input, err
 		}
 	}
 	input := props.Interface().(pulumi.Input)
-	if len(inline) == 0 {
+	if !hasOtherFields {
 		return input, nil
 	}
-	return withInline(input, inline)
-}
-
-func withInline(args pulumi.Input, inline pulumi.Map) (pulumi.Input, error) {
-	fields, err := Fields(args)
-	if err != nil {
-		return nil, err
-	}
-	merged := make(pulumi.Map, len(fields)+len(inline))
-	for wire, value := range inline {
-		if fields[wire] != nil {
-			return nil, fmt.Errorf("OtherFields repeats the field %q", wire)
-		}
-		merged[wire] = value
-	}
+	// Pulumi would pass over the untagged field, so the object goes as a map.
+	fields, err := Fields(input)
+	merged := make(pulumi.Map, len(fields))
 	for wire, value := range fields {
 		merged[wire] = value.(pulumi.Input)
 	}
-	return merged, nil
+	return merged, err
 }

@@ -217,6 +217,16 @@ func TestTypes(t *testing.T) {
 	}
 }
 
+func TestRootPropertiesThatPulumiOwnsAreOtherFields(t *testing.T) {
+	for _, name := range []string{"id", "urn"} {
+		api, err := Import([]manifest.Object{newCRD("example.com", "Foo", object(m{name: m{"type": "string"}}), "v1")})
+		check(t, err)
+		if foo := api["example.com/v1"].Objects["Foo"]; foo.Fields[name] != nil || !foo.Kind.Open {
+			t.Errorf("with %s the fields are %v, and open is %v", name, foo.Fields, foo.Kind.Open)
+		}
+	}
+}
+
 func TestVersions(t *testing.T) {
 	objects, err := manifest.Read(t.Context(), manifest.Sources{Files: []string{"../../../examples/crds/crontab.yaml"}}, manifest.Options{})
 	check(t, err)

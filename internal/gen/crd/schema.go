@@ -77,7 +77,10 @@ func (c converter) addKind(name string, kind *model.Kind, root *schema) {
 	root = cmp.Or(root, &schema{PreserveUnknown: true})
 	properties := root.properties()
 	known := len(properties)
-	maps.DeleteFunc(properties, func(property string, _ *schema) bool { return !fitsTag(property) })
+	maps.DeleteFunc(properties, func(property string, _ *schema) bool {
+		// Pulumi has outputs of these two names, and would wait for ever on a second.
+		return !fitsTag(property) || property == "id" || property == "urn"
+	})
 	kind.Open = root.isOpen() || len(properties) < known
 
 	standard := model.Fields{

@@ -5,7 +5,7 @@ STACK := pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver
 # $(call with,TOOLS) starts a command that has those tools on its PATH.
 with = tools=$$(dev/tools/install.sh $(1)) && export PATH="$$tools:$$PATH" &&
 
-.PHONY: test race lint vet parity e2e cross bench bench-quick fuzz import generate check-generated
+.PHONY: test race lint vet parity stack e2e cross bench bench-quick fuzz import generate check-generated
 
 test:
 	go test ./...
@@ -13,8 +13,15 @@ test:
 race:
 	go test -race ./internal/lazy ./internal/sdktest/race ./helm/v3
 
+# These tests link every API group, of one SDK or both. Two linters would analyse all of
+# that from source, for minutes, so they are off there; `make vet` covers one of them.
+LINK_ALL := /kubernetes/all$$|/dev/(parity|native)$$
+HAND_WRITTEN := find $$(go list -f '{{.Dir}}' ./...) -maxdepth 1 -name '*.go' ! -name '*.gen.go' -exec dirname {} \; | sort -u
+LINT := golangci-lint run $$($(HAND_WRITTEN) | grep -Ev '$(LINK_ALL)') && \
+	golangci-lint run --disable staticcheck,govet $$($(HAND_WRITTEN) | grep -E '$(LINK_ALL)')
+
 lint:
-	$(call with,golangci-lint) golangci-lint run && cd dev && golangci-lint run
+	@$(call with,golangci-lint) $(LINT) && cd dev && $(LINT)
 	test -z "$$(gofmt -l dev/bench/testdata dev/e2e/programs dev/parity/testdata dev/tools cmd/lazyk8s/testdata)"
 
 vet:
@@ -23,6 +30,9 @@ vet:
 
 parity:
 	go -C dev test -timeout 60m ./parity ./native ./docs ./examples/...
+
+stack:
+	dev/tools/install.sh $(STACK)
 
 e2e:
 	$(call with,$(STACK)) go -C dev test -count 1 -timeout 60m ./e2e

@@ -50,6 +50,10 @@ func (w *workspace) measure(p plan) (r results, err error) {
 	for round := range p.edits {
 		progress("edits, round %d of %d", round+1, p.edits)
 		for _, t := range targets {
+			// The larger programs take long to link on the official SDK, and their gap is far above the noise.
+			if round > 0 && t.program != "web" && t.side != floor {
+				continue
+			}
 			if err := w.rebuild(t); err != nil {
 				return r, err
 			}

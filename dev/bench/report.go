@@ -54,7 +54,7 @@ var (
 func (r results) report() (markdown string, missed []string) {
 	var b strings.Builder
 	printf := func(format string, args ...any) { fmt.Fprintf(&b, format, args...) }
-	printf("Measured with %s on %s/%s: %s, %d cores. Edits are the median of %d, and starts of %d.\n",
+	printf("Measured with %s on %s/%s: %s, %d cores. Edits of web and of Pulumi alone are the median of %d, and starts of %d; other builds ran once.\n",
 		runtime.Version(), runtime.GOOS, runtime.GOARCH, processor(), runtime.NumCPU(), r.edits, r.runs)
 	for _, both := range r.pairs {
 		program := both.lazy.program

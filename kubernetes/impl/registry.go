@@ -2,6 +2,7 @@ package impl
 
 import (
 	"reflect"
+	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -23,12 +24,7 @@ var (
 //
 //go:noinline
 func Register(p *Package) {
-	for _, output := range p.Outputs {
-		pulumi.RegisterOutputType(output)
-	}
-	for _, input := range p.Inputs {
-		pulumi.RegisterInputType(ElemOf(input.Interface), input.Value)
-	}
+	p.registerTypes()
 	if len(p.Kinds) == 0 {
 		return
 	}
@@ -44,6 +40,31 @@ func Register(p *Package) {
 	if first {
 		pulumi.RegisterResourceModule("kubernetes", p.Module, references{})
 	}
+}
+
+// manyTypes is the size from which a second thread saves more than it takes to wake.
+const manyTypes = 200
+
+// registerTypes fills Pulumi's two tables, which are independent and safe for concurrent use.
+func (p *Package) registerTypes() {
+	inputs := func(all []InputType) {
+		for _, input := range all {
+			pulumi.RegisterInputType(ElemOf(input.Interface), input.Value)
+		}
+	}
+	var helper sync.WaitGroup
+	own := p.Inputs
+	if len(own) >= manyTypes {
+		// An input costs about twice what an output does.
+		quarter := len(own) / 4
+		helper.Go(func() { inputs(p.Inputs[quarter:]) })
+		own = own[:quarter]
+	}
+	inputs(own)
+	for _, output := range p.Outputs {
+		pulumi.RegisterOutputType(output)
+	}
+	helper.Wait()
 }
 
 // Loaded is kubernetes.Loaded.

@@ -54,11 +54,6 @@ func (t Type) Leaf() Type {
 	return t
 }
 
-// WithLeaf returns t with another type inside its arrays and maps.
-func (t Type) WithLeaf(leaf Type) Type {
-	return t[:len(t)-len(t.Leaf())] + leaf
-}
-
 // Ref returns the object at t's leaf, if there is one.
 func (t Type) Ref() (module, name string, ok bool) {
 	return strings.Cut(string(t.Leaf()), ":")

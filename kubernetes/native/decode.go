@@ -8,6 +8,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumix"
+
+	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
 // Decode returns a resource's state as a T, such as a Deployment of k8s.io/api. The
@@ -26,12 +28,15 @@ func DecodeOutput[T any](output pulumi.Output) pulumix.Output[T] {
 		}
 		return value
 	})
-	return pulumix.ApplyErr(pulumix.MustConvertTyped[any](settled), func(value any) (result T, err error) {
+	decoded := settled.ApplyT(func(value any) (any, error) {
+		var result T
 		if err := fill(&result, treeOfPlain(reflect.ValueOf(value)), false); err != nil {
-			return result, fmt.Errorf("the state does not fit %T: %w", result, err)
+			return nil, fmt.Errorf("the state does not fit %T: %w", result, err)
 		}
-		return result, nil
+		return pulumix.Val(result), nil
 	})
+	// A program does not wait for the appliers of what pulumix.Apply returns. Flatten keeps the tie.
+	return pulumix.Flatten(pulumix.Output[pulumix.Output[T]]{OutputState: impl.AsAny(decoded).OutputState})
 }
 
 // stateOf returns an output of a resource's fields, by their names on the wire.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
@@ -40,7 +41,7 @@ func GetCustomResource(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	resource := new(CustomResource)
 	apiVersion, kind, err := typeOf(ctx, state.ApiVersion, state.Kind)
 	if err == nil {
-		opts = impl.AppendOptions(opts[:len(opts):len(opts)], untyped.MarkSecrets(kinds.Token(apiVersion, kind), nil))
+		opts = impl.AppendOptions(slices.Clip(opts), untyped.MarkSecrets(kinds.Token(apiVersion, kind), nil))
 		err = ctx.ReadResource(untyped.LiteralToken(apiVersion, kind), name, id, state, resource, opts...)
 	}
 	if err != nil {
@@ -62,7 +63,7 @@ func register(ctx *pulumi.Context, name, suffix string, args *CustomResourceArgs
 		_ = ctx.Log.Warn(fmt.Sprintf("%s %q: the metadata in OtherFields is ignored; set Metadata", kind, name), nil)
 	}
 	fields["apiVersion"], fields["kind"], fields["metadata"] = args.ApiVersion, args.Kind, args.Metadata
-	opts = impl.AppendOptions(opts[:len(opts):len(opts)], untyped.MarkSecrets(kinds.Token(apiVersion, kind), fields))
+	opts = impl.AppendOptions(slices.Clip(opts), untyped.MarkSecrets(kinds.Token(apiVersion, kind), fields))
 	return ctx.RegisterResource(untyped.LiteralToken(apiVersion, kind+suffix), name, fields, resource, opts...)
 }
 

@@ -1,7 +1,6 @@
 package kubernetes
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/lazyk8s/lazyk8s/internal/kinds"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
@@ -32,7 +32,7 @@ type Child struct {
 
 // String returns the likes of "apps/v1 Deployment shop/web".
 func (c Child) String() string {
-	return c.APIVersion + " " + c.Kind + " " + strings.TrimPrefix(c.Namespace+"/"+c.Name, "/")
+	return c.APIVersion + " " + c.Kind + " " + kinds.Path(c.Namespace, c.Name)
 }
 
 // ChildArrayOutput is an output of []Child.
@@ -72,10 +72,10 @@ func lookup(component Component, namespace, name string, result any) {
 		}
 		i := slices.IndexFunc(children, func(c Child) bool {
 			return reflect.TypeOf(c.Resource) == like.ElementType() && c.Name == name &&
-				cmp.Or(c.Namespace, "default") == cmp.Or(namespace, "default")
+				kinds.Namespace(c.Namespace) == kinds.Namespace(namespace)
 		})
 		if i < 0 {
-			return nil, fmt.Errorf("no child is the %s %q; %s", token, strings.TrimPrefix(namespace+"/"+name, "/"), describe(children))
+			return nil, fmt.Errorf("no child is the %s %q; %s", token, kinds.Path(namespace, name), describe(children))
 		}
 		return children[i].Resource, nil
 	})

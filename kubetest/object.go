@@ -1,12 +1,11 @@
 package kubetest
 
 import (
-	"encoding/json"
-	"errors"
 	"strconv"
 	"testing"
 
 	"github.com/lazyk8s/lazyk8s/internal/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/untyped"
 )
 
 // An Object is a Kubernetes object as the provider would send it to the cluster.
@@ -30,15 +29,8 @@ func (o *Object) String() string { return o.source.String() }
 // k8s.io/api. Unknown values stay unset.
 func (o *Object) Decode(into any) {
 	o.t.Helper()
-	text, err := json.Marshal(o.Fields)
-	if err == nil {
-		err = json.Unmarshal(text, into)
-	}
-	// The errors of encoding/json may quote a secret.
-	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) {
-		o.t.Fatalf("%s does not fit %T: the field %q is no %s", o, into, mismatch.Field, mismatch.Type)
-	} else if err != nil {
-		o.t.Fatalf("%s cannot be decoded into %T", o, into)
+	if err := untyped.Decode(into, o.Fields, false); err != nil {
+		o.t.Fatalf("%s does not fit %T: %v", o, into, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lazyk8s/lazyk8s/internal/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/monitor"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
@@ -113,7 +114,7 @@ func (s *Stack) get(namespace, name string, into any) {
 
 func (s *Stack) object(kind, namespace, name string, isKind func(*Object) bool) *Object {
 	s.t.Helper()
-	return only(s.t, s.Objects, kind+" "+strings.TrimPrefix(namespace+"/"+name, "/"),
+	return only(s.t, s.Objects, kind+" "+kinds.Path(namespace, name),
 		func(o *Object) bool { return isKind(o) && o.source.Is(namespace, name) },
 		func(o *Object) string { return o.APIVersion + " " + o.String() })
 }

@@ -67,3 +67,10 @@ func markRunErrors(cmd *cobra.Command) {
 		markRunErrors(sub)
 	}
 }
+
+func completeOneFolder(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return nil, cobra.ShellCompDirectiveFilterDirs
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -30,7 +31,7 @@ type Chart struct {
 // Wherever a secret among its values shows in a child, that field is secret too.
 func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.ResourceOption) (*Chart, error) {
 	chart := new(Chart)
-	opts = append(opts[:len(opts):len(opts)], impl.Aliases([]string{"kubernetes:helm.sh/v2:Chart"}))
+	opts = append(slices.Clip(opts), impl.Aliases([]string{"kubernetes:helm.sh/v2:Chart"}))
 	if err := ctx.RegisterComponentResource("kubernetes:helm.sh/v3:Chart", name, chart, opts...); err != nil {
 		return nil, err
 	}

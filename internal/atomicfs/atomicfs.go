@@ -15,9 +15,6 @@ import (
 	"slices"
 )
 
-// maxLinks bounds a chain of symbolic links, which may be a loop.
-const maxLinks = 40
-
 // A Change writes or removes one file.
 type Change struct {
 	Path string
@@ -198,48 +195,6 @@ func (tx *transaction) removeTemps() error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// resolve returns the absolute path, free of symbolic links, of a file that need not exist.
-// Unless follow is set, a link in the last element stays.
-func resolve(path string, follow bool) (string, error) {
-	if path == "" {
-		return "", errors.New("the path is empty")
-	}
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	for range maxLinks {
-		dir, err := resolveDir(filepath.Dir(path))
-		if err != nil {
-			return "", err
-		}
-		path = filepath.Join(dir, filepath.Base(path))
-		if info, _ := os.Lstat(path); !follow || info == nil || info.Mode()&fs.ModeSymlink == 0 {
-			return path, nil
-		}
-		if real, err := filepath.EvalSymlinks(path); err == nil {
-			return real, nil
-		}
-		// The link dangles: the file to create is the one it names.
-		if path, err = os.Readlink(path); err != nil {
-			return "", err
-		}
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-	}
-	return "", errors.New("too many symbolic links")
-}
-
-func resolveDir(dir string) (string, error) {
-	real, err := filepath.EvalSymlinks(dir)
-	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(dir) == dir {
-		return real, err
-	}
-	parent, err := resolveDir(filepath.Dir(dir))
-	return filepath.Join(parent, filepath.Base(dir)), err
 }
 
 // tempName is hidden, so that the go command ignores the file, and as short for any target.

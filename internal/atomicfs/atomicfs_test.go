@@ -3,30 +3,12 @@ package atomicfs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"runtime"
 	"testing"
 )
-
-func ExampleApply() {
-	dir, err := os.MkdirTemp("", "atomicfs")
-	if err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-
-	err = Apply(context.Background(), []Change{
-		{Path: filepath.Join(dir, "new", "a.txt"), Data: []byte("a")},
-		{Path: dir, Data: []byte("a folder cannot be written")},
-	})
-	left, _ := os.ReadDir(dir)
-	fmt.Println(err != nil, len(left))
-	// Output: true 0
-}
 
 func must(t *testing.T, err error) {
 	t.Helper()

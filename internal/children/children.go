@@ -5,7 +5,6 @@ package children
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -121,37 +120,10 @@ func (c child) register(ctx *pulumi.Context, name string, secrets Secrets) (pulu
 	return resource, ctx.RegisterResource(token, name, kubernetes.UntypedArgs(c.Fields), resource, options...)
 }
 
-// A need is a namespace, or else a kind, that an object cannot be created without.
-type need struct{ namespace, group, kind string }
-
-func (c child) provides() (need, bool) {
-	switch {
-	case c.APIVersion == "v1" && c.Kind == "Namespace":
-		return need{namespace: c.Name}, true
-	case strings.HasPrefix(c.APIVersion, "apiextensions.k8s.io/") && c.Kind == "CustomResourceDefinition":
-		spec := entries(c.Fields["spec"])
-		return need{group: text(spec["group"]), kind: text(entries(spec["names"])["kind"])}, true
-	}
-	return need{}, false
-}
-
-func (c *child) dependOn(provided map[need]pulumi.Resource) {
-	group, _, _ := strings.Cut(c.APIVersion, "/")
-	var resources []pulumi.Resource
-	for _, n := range []need{{namespace: c.Namespace}, {group: group, kind: c.Kind}} {
-		if resource := provided[n]; resource != nil && n != (need{}) {
-			resources = append(resources, resource)
-		}
-	}
-	if resources != nil {
-		c.options = append(c.options, pulumi.DependsOn(resources))
-	}
-}
-
 // Find is the official GetResource, with "" and "default" as the same namespace.
 func Find(byKey map[string]pulumi.Resource, gvk, name, namespace string) pulumi.Resource {
 	prefixes := []string{namespace + "/"}
-	if namespace == "" || namespace == "default" {
+	if kinds.Namespace(namespace) == kinds.DefaultNamespace {
 		prefixes = []string{"", "default/", "/"}
 	}
 	for _, prefix := range prefixes {

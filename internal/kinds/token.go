@@ -1,4 +1,4 @@
-// Package kinds knows Pulumi's type tokens for Kubernetes objects, and holds a
+// Package kinds knows the names and type tokens of Kubernetes objects, and holds a
 // compact index of the built-in kinds. The index lets a request be the same
 // whether or not the kind's package is linked.
 package kinds

@@ -1,9 +1,6 @@
 package manifest
 
 import (
-	"strings"
-	"unicode"
-
 	"gopkg.in/yaml.v3"
 )
 
@@ -160,39 +157,4 @@ func (d *decoder) outline(n *yaml.Node, fields map[string]any) ([]origin, error)
 		return origins, nil
 	}
 	return nil, nil
-}
-
-// findSimilarKey returns the key of map n that is want or else one that is a typo of it, if any.
-func findSimilarKey(n *yaml.Node, want string) (similar *yaml.Node) {
-	for i := 0; i < len(n.Content); i += 2 {
-		key := n.Content[i]
-		if key.Value == want {
-			return key
-		}
-		if similar == nil && withinOneEdit(letters(key.Value), letters(want)) {
-			similar = key
-		}
-	}
-	return similar
-}
-
-func letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, s)
-}
-
-// withinOneEdit allows one letter to be added, removed, replaced or swapped with the next.
-func withinOneEdit(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" {
-		return len(a)+len(b) <= 1
-	}
-	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
-	return swapped || a[1:] == b || a == b[1:] || a[1:] == b[1:]
 }

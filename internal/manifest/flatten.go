@@ -4,6 +4,8 @@ import (
 	"maps"
 	"reflect"
 	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/kinds"
 )
 
 // Flatten replaces each list with its items, at any depth.
@@ -56,7 +58,7 @@ func isList(fields map[string]any) bool {
 		return false
 	}
 	// A custom resource's group always has a dot.
-	group := groupOf(apiVersion)
+	group := kinds.Group(apiVersion)
 	if !strings.Contains(group, ".") {
 		return true
 	}

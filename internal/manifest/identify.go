@@ -1,11 +1,12 @@
 package manifest
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
 	"unicode"
+
+	"github.com/lazyk8s/lazyk8s/internal/kinds"
 )
 
 // ID names an object.
@@ -26,9 +27,9 @@ func Identify(objects []Object) ([]ID, error) {
 		if err != nil {
 			return nil, err
 		}
-		key := [4]string{groupOf(id.APIVersion), id.Kind, cmp.Or(id.Namespace, "default"), id.Name}
+		key := [4]string{kinds.Group(id.APIVersion), id.Kind, kinds.Namespace(id.Namespace), id.Name}
 		if first, ok := seen[key]; ok {
-			name, advice := strings.TrimPrefix(id.Namespace+"/"+id.Name, "/"), ""
+			name, advice := kinds.Path(id.Namespace, id.Name), ""
 			if id.Generated {
 				advice = "; give each its own generateName"
 			}
@@ -98,10 +99,6 @@ func (o Object) text(field string, value any) (string, error) {
 		advice = "; quote it"
 	}
 	return "", o.Position.errorf("%s must be a string, not %s%s", field, describe(value), advice)
-}
-
-func groupOf(apiVersion string) string {
-	return apiVersion[:max(0, strings.IndexByte(apiVersion, '/'))]
 }
 
 // AsString accepts any string type, such as pulumi.String.

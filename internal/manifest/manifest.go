@@ -11,7 +11,7 @@
 // may be a secret.
 //
 // Every program that reads a manifest links this package, so it does no work at start-up and
-// imports only the standard library and gopkg.in/yaml.v3, which is free: Pulumi links it already.
+// its only library is gopkg.in/yaml.v3, which is free: Pulumi links it already.
 package manifest
 
 import (

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -14,8 +13,6 @@ import (
 
 	"golang.org/x/mod/modfile"
 )
-
-const maxFileSize = 64 << 20
 
 // A goFile is one of the module's Go files.
 type goFile struct {
@@ -112,22 +109,4 @@ func mentionsModule(root, module string) bool {
 
 func isGoFile(entry fs.DirEntry) bool {
 	return !entry.IsDir() && strings.HasSuffix(entry.Name(), ".go")
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
-}
-
-func readFile(name string) ([]byte, error) {
-	info, err := os.Stat(name)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s: not a regular file", name)
-	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("%s: larger than %d MiB", name, maxFileSize>>20)
-	}
-	return os.ReadFile(name)
 }

@@ -142,8 +142,3 @@ func (s *Stack) secretValues() []string {
 	}
 	return values
 }
-
-// MonitorOptions returns the settings of a monitor for the stack.
-func (s *Stack) MonitorOptions() monitor.Options {
-	return monitor.Options{Project: s.Project, Stack: s.Name, Namespace: s.Config["kubernetes:namespace"]}
-}

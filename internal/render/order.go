@@ -81,7 +81,7 @@ func duplicates(objects []monitor.Object) []error {
 		if o.Patch || o.Name == "" {
 			continue
 		}
-		id := identity{o.Resource.Provider, o.Group(), o.Kind, cmp.Or(o.Namespace, monitor.DefaultNamespace), o.Name}
+		id := identity{o.Resource.Provider, o.Group(), o.Kind, kinds.Namespace(o.Namespace), o.Name}
 		if other := first[id]; other != nil {
 			errs = append(errs, fmt.Errorf("%s comes from both %s and %s; give each its own metadata.name", o, other.URN, o.Resource.URN))
 		} else {

@@ -13,7 +13,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/constant"
 
 	"github.com/lazyk8s/lazyk8s/internal/monitor"
-	"github.com/lazyk8s/lazyk8s/internal/render/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/proctree"
 )
 
 func buildAndRun(ctx context.Context, stack *Stack, out *messages) (*monitor.Result, error) {
@@ -79,9 +79,10 @@ func runProgram(ctx context.Context, program string, stack *Stack, out *messages
 	if err != nil {
 		return nil, err
 	}
-	opts := stack.MonitorOptions()
-	opts.Dir, opts.Advice, opts.Log = stack.Dir, previewAdvice, out.log
-	m, err := monitor.Start(opts)
+	m, err := monitor.Start(monitor.Options{
+		Project: stack.Project, Stack: stack.Name, Namespace: stack.Config["kubernetes:namespace"],
+		Dir: stack.Dir, Advice: previewAdvice, Log: out.log,
+	})
 	if err != nil {
 		return nil, err
 	}

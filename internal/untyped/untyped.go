@@ -1,6 +1,8 @@
-// Package untyped prepares the requests for objects that come as maps. It takes
+// Package untyped serves objects that come as maps. For their requests it takes
 // its facts from the index of built-in kinds, never from what is linked, so that
 // adding an import cannot change a deployment.
+//
+// The public functions call RegisterResource themselves, for the reason that [impl.Request] gives.
 package untyped
 
 import (

@@ -3,6 +3,7 @@ package impl
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -49,7 +50,7 @@ func (p *Package) Read(index int, opts []pulumi.ResourceOption) (Request, error)
 		return Request{}, err
 	}
 	k := &t.kinds[index]
-	return Request{Token: k.Token, Options: AppendOptions(opts[:len(opts):len(opts)], k.secretOutputs)}, nil
+	return Request{Token: k.Token, Options: AppendOptions(slices.Clip(opts), k.secretOutputs)}, nil
 }
 
 // AppendOptions appends the options that are not nil.

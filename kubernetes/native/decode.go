@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumix"
 
+	"github.com/lazyk8s/lazyk8s/internal/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
@@ -30,7 +31,7 @@ func DecodeOutput[T any](output pulumi.Output) pulumix.Output[T] {
 	})
 	decoded := settled.ApplyT(func(value any) (any, error) {
 		var result T
-		if err := fill(&result, treeOfPlain(reflect.ValueOf(value)), false); err != nil {
+		if err := untyped.Decode(&result, treeOfPlain(reflect.ValueOf(value)), false); err != nil {
 			return nil, fmt.Errorf("the state does not fit %T: %w", result, err)
 		}
 		return pulumix.Val(result), nil

@@ -102,7 +102,7 @@ func input(value, result any) {
 			return nil, err
 		}
 		plain := reflect.New(like.ElementType())
-		if err := fill(plain.Interface(), tree, true); err != nil {
+		if err := untyped.Decode(plain.Interface(), tree, true); err != nil {
 			return nil, fmt.Errorf("a %T does not fit %s: %w", value, like.ElementType(), err)
 		}
 		return plain.Elem().Interface(), nil

@@ -3,7 +3,6 @@ package native
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -90,24 +89,4 @@ func forWire(tree any, path string) (_ any, err error) {
 		}
 	}
 	return tree, nil
-}
-
-// fill decodes a tree into what target points to. Its errors quote no value, as one may be secret.
-func fill(target, tree any, strict bool) error {
-	text, err := json.Marshal(tree)
-	if err != nil {
-		return errors.New("it has no JSON form")
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	if strict {
-		decoder.DisallowUnknownFields()
-	}
-	err = decoder.Decode(target)
-	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) {
-		return fmt.Errorf("the field %q is no %s", mismatch.Field, mismatch.Type)
-	}
-	if err != nil && !strings.HasPrefix(err.Error(), "json: unknown field") {
-		return errors.New("a value such as a time, a quantity or base64 text is malformed")
-	}
-	return err
 }

@@ -2,6 +2,7 @@ package v2
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -30,7 +31,7 @@ func RegisterResource(ctx *pulumi.Context, apiVersion, kind, name string, props 
 	if err != nil {
 		return nil, fmt.Errorf("%s %q: %w", token, name, err)
 	}
-	opts = impl.AppendOptions(opts[:len(opts):len(opts)], untyped.MarkSecrets(token, fields))
+	opts = impl.AppendOptions(slices.Clip(opts), untyped.MarkSecrets(token, fields))
 	if err := ctx.RegisterResource(token, name, kubernetes.UntypedArgs(fields), resource, opts...); err != nil {
 		return nil, err
 	}

@@ -120,8 +120,6 @@ func (c converter) fields(owner *schema, properties map[string]*schema, typeName
 	return fields
 }
 
-var scalars = map[string]model.Type{"string": model.String, "integer": model.Int, "number": model.Float, "boolean": model.Bool}
-
 // typeOf returns a schema's type. If that holds a struct, the struct gets the given name.
 func (c converter) typeOf(s *schema, name string) model.Type {
 	switch {
@@ -129,8 +127,8 @@ func (c converter) typeOf(s *schema, name string) model.Type {
 		return model.Any
 	case s.IntOrString:
 		return model.IntOrString
-	case scalars[s.Type] != "":
-		return scalars[s.Type]
+	case model.SchemaScalars[s.Type] != "":
+		return model.SchemaScalars[s.Type]
 	case s.Type == "array" && s.PreserveUnknown && s.Items != nil && s.Items.Type == "object":
 		return model.ArrayOf(model.MapOf(model.Any))
 	case s.Type == "array":

@@ -17,6 +17,9 @@ const (
 	Asset       Type = "asset"
 )
 
+// SchemaScalars holds the scalar types by their names in JSON Schema.
+var SchemaScalars = map[string]Type{"string": String, "integer": Int, "number": Float, "boolean": Bool}
+
 const (
 	arrayPrefix = "[]"
 	mapPrefix   = "map[string]"

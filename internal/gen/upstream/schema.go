@@ -180,10 +180,6 @@ func (s *schema) fields(properties map[string]property, required []string) model
 	return fields
 }
 
-var schemaScalars = map[string]model.Type{
-	"string": model.String, "integer": model.Int, "number": model.Float, "boolean": model.Bool,
-}
-
 func (s *schema) typeOf(p property) (_ model.Type, allowed []string) {
 	switch token, isRef := strings.CutPrefix(p.Ref, typeRefPrefix); {
 	case isRef:
@@ -203,8 +199,8 @@ func (s *schema) typeOf(p property) (_ model.Type, allowed []string) {
 	case p.AdditionalProperties != nil:
 		elem, allowed := s.typeOf(*p.AdditionalProperties)
 		return model.MapOf(elem), allowed
-	case schemaScalars[p.Type] != "":
-		return schemaScalars[p.Type], nil
+	case model.SchemaScalars[p.Type] != "":
+		return model.SchemaScalars[p.Type], nil
 	}
 	return model.Any, nil
 }

@@ -6,7 +6,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/lazyk8s/lazyk8s/internal/render/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/proctree"
 )
 
 func ExampleRun() {

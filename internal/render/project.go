@@ -142,7 +142,10 @@ func readSettings(path string, into any) (bool, error) {
 		return false, err
 	}
 	if err := yaml.Unmarshal(data, into); err != nil {
-		return false, fmt.Errorf("%s: %w", path, err)
+		return false, fmt.Errorf("%s: %s", path, quotedValue.ReplaceAllString(err.Error(), "$1$2"))
 	}
 	return true, nil
 }
+
+// quotedValue matches the ways in which the YAML library quotes a value, which may be a secret.
+var quotedValue = regexp.MustCompile("(?s) `.*`|(anchor) '.*'|(invalid map key): .*")

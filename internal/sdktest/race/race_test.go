@@ -2,8 +2,10 @@ package race
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -11,10 +13,28 @@ import (
 	coordinationv1 "github.com/lazyk8s/lazyk8s/coordination/v1"
 	"github.com/lazyk8s/lazyk8s/internal/mocks"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
+	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
-// A second load would write the module's table while others read it, which the race
-// detector reports. Package lazy counts the loads themselves.
+// countedArgs counts the loads of its module, each of which asks once for its element type.
+type countedArgs struct{}
+
+var loads atomic.Int32
+
+func (countedArgs) ElementType() reflect.Type {
+	loads.Add(1)
+	return reflect.TypeFor[struct{}]()
+}
+
+const countedToken = "kubernetes:example.com/v1:Counted"
+
+func init() {
+	impl.Register(&impl.Package{
+		Module: "example.com/v1",
+		Kinds:  []impl.Kind{{Token: countedToken, Resource: (*kubernetes.GenericResource)(nil), Args: (*countedArgs)(nil)}},
+	})
+}
+
 func TestRaceOnFirstUse(t *testing.T) {
 	if loaded := kubernetes.Loaded(); len(loaded) != 0 {
 		t.Skipf("%v is loaded already, as happens with -count", loaded)
@@ -23,6 +43,12 @@ func TestRaceOnFirstUse(t *testing.T) {
 		var group sync.WaitGroup
 		start := make(chan struct{})
 		for i := range 100 {
+			group.Go(func() {
+				<-start
+				if _, err := kubernetes.NewResource(ctx, countedToken, fmt.Sprint("counted", i), nil); err != nil {
+					t.Error(err)
+				}
+			})
 			group.Go(func() {
 				<-start
 				var resource pulumi.Resource
@@ -47,7 +73,10 @@ func TestRaceOnFirstUse(t *testing.T) {
 		group.Wait()
 		return nil
 	})
-	if loaded := kubernetes.Loaded(); len(recorder.Resources) != 100 || !slices.Equal(loaded, []string{"coordination.k8s.io/v1"}) {
+	if loaded := kubernetes.Loaded(); len(recorder.Resources) != 200 || !slices.Equal(loaded, []string{"coordination.k8s.io/v1", "example.com/v1"}) {
 		t.Errorf("registered %d resources and loaded %v", len(recorder.Resources), loaded)
+	}
+	if loads.Load() != 1 {
+		t.Errorf("the module was loaded %d times", loads.Load())
 	}
 }

@@ -3,6 +3,7 @@ package impl
 import (
 	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -42,28 +43,25 @@ func Register(p *Package) {
 	}
 }
 
-// manyTypes is the size from which a second thread saves more than it takes to wake.
+// manyTypes spares small packages the cost of waking a second thread.
 const manyTypes = 200
 
 // registerTypes fills Pulumi's two tables, which are independent and safe for concurrent use.
 func (p *Package) registerTypes() {
-	inputs := func(all []InputType) {
-		for _, input := range all {
-			pulumi.RegisterInputType(ElemOf(input.Interface), input.Value)
+	var taken atomic.Int64
+	takeInputs := func() {
+		for i := taken.Add(1) - 1; i < int64(len(p.Inputs)); i = taken.Add(1) - 1 {
+			pulumi.RegisterInputType(ElemOf(p.Inputs[i].Interface), p.Inputs[i].Value)
 		}
 	}
 	var helper sync.WaitGroup
-	own := p.Inputs
-	if len(own) >= manyTypes {
-		// An input costs about twice what an output does.
-		quarter := len(own) / 4
-		helper.Go(func() { inputs(p.Inputs[quarter:]) })
-		own = own[:quarter]
+	if len(p.Inputs) >= manyTypes {
+		helper.Go(takeInputs)
 	}
-	inputs(own)
 	for _, output := range p.Outputs {
 		pulumi.RegisterOutputType(output)
 	}
+	takeInputs()
 	helper.Wait()
 }
 

@@ -44,9 +44,9 @@ func run(ctx context.Context, quick bool) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(w.dir)) }()
 
-	p := plan{programs: []string{"web", "manifest", "platform", "all"}, edits: 3, runs: 31}
+	p := plan{programs: []string{"web", "manifest", "platform", "all"}, builds: 3, runs: 31}
 	if quick {
-		p = plan{programs: p.programs[:1], edits: 1, runs: 11}
+		p = plan{programs: p.programs[:1], builds: 1, runs: 11}
 	}
 	results, err := w.measure(p)
 	if err != nil {

@@ -1,14 +1,15 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"time"
 )
 
-// A plan says what to measure, and how often to repeat the short measurements.
+// A plan says what to measure, and how often to repeat web's builds and every program's start.
 type plan struct {
-	programs    []string
-	edits, runs int
+	programs     []string
+	builds, runs int
 }
 
 // A pair is one program on both SDKs.
@@ -41,14 +42,20 @@ func (w *workspace) measure(p plan) (r results, err error) {
 		}
 		r.pairs = append(r.pairs, both)
 	}
+	// The web program has the least room in its budget, so one noisy build must not decide it.
+	for range p.builds - 1 {
+		if err := errors.Join(w.coldBuild(r.pairs[0].lazy), w.coldBuild(r.pairs[0].official)); err != nil {
+			return r, err
+		}
+	}
 
 	targets := []*target{r.floor}
 	for _, both := range r.pairs {
 		targets = append(targets, both.official, both.lazy)
 	}
 	// Each round takes every target in turn, so a slow minute touches all of them.
-	for round := range p.edits {
-		progress("edits, round %d of %d", round+1, p.edits)
+	for round := range p.builds {
+		progress("edits, round %d of %d", round+1, p.builds)
 		for _, t := range targets {
 			// The larger programs take long to link on the official SDK, and their gap is far above the noise.
 			if round > 0 && t.program != "web" && t.side != floor {
@@ -93,21 +100,24 @@ func (w *workspace) coldPair(program string, earlier []pair) (both pair, err err
 	return both, w.coldBuild(both.official)
 }
 
-func (w *workspace) coldBuild(t *target) (err error) {
+func (w *workspace) coldBuild(t *target) error {
 	progress("cold build of %s, %s", t.program, t.side)
-	if t.cache, err = w.cloneCache(w.base); err == nil {
-		t.cold, err = w.edit(t)
-	}
-	return err
+	return w.buildFrom(t, w.base)
 }
 
 // buildOnTop measures what t adds to the packages of another target. See [target.coldCost].
-func (w *workspace) buildOnTop(t, below *target) (err error) {
+func (w *workspace) buildOnTop(t, below *target) error {
 	progress("build of %s, %s, on top of %s", t.program, t.side, below.program)
 	t.below = below
-	if t.cache, err = w.cloneCache(below.cache); err == nil {
-		t.cold, err = w.edit(t)
+	return w.buildFrom(t, below.cache)
+}
+
+func (w *workspace) buildFrom(t *target, cache string) (err error) {
+	if t.cache, err = w.cloneCache(cache); err != nil {
+		return err
 	}
+	c, err := w.edit(t)
+	t.colds = append(t.colds, c)
 	return err
 }
 

@@ -18,11 +18,16 @@ import (
 
 // A processRun is one start of a program.
 type processRun struct {
-	// sdkInit and allInit are the times of the SDK's package initialisers, and of everyone's.
-	sdkInit, allInit time.Duration
-	sdkAllocations   int64
+	init, initOnOneCore initCost
 	// firstRequest is the time from starting the process to its first Kubernetes resource.
 	firstRequest time.Duration
+}
+
+// An initCost is that of the SDK's package initialisers, and of everyone's.
+type initCost struct {
+	sdk, all time.Duration
+	// sdkAllocations are those of the main goroutine, which on one core does all the work.
+	sdkAllocations int64
 }
 
 // A stopwatch is the least engine that a program can finish with.
@@ -53,12 +58,20 @@ func (*stopwatch) RegisterResourceOutputs(context.Context, *pulumirpc.RegisterRe
 	return &emptypb.Empty{}, nil
 }
 
-// start runs a program twice, since tracing the initialisers slows it.
+// start runs a program once for each figure, since tracing the initialisers slows it.
 func (w *workspace) start(t *target) (run processRun, err error) {
 	if run.firstRequest, _, err = w.execute(t); err != nil {
 		return run, err
 	}
-	_, trace, err := w.execute(t, "GODEBUG=inittrace=1")
+	if run.init, err = w.traceInit(t); err != nil {
+		return run, err
+	}
+	run.initOnOneCore, err = w.traceInit(t, "GOMAXPROCS=1")
+	return run, err
+}
+
+func (w *workspace) traceInit(t *target, env ...string) (total initCost, err error) {
+	_, trace, err := w.execute(t, append(env, "GODEBUG=inittrace=1")...)
 	for line := range strings.Lines(trace) {
 		var pkg string
 		var at, milliseconds float64
@@ -67,15 +80,15 @@ func (w *workspace) start(t *target) (run processRun, err error) {
 			continue
 		}
 		took := time.Duration(milliseconds * float64(time.Millisecond))
-		if run.allInit += took; strings.HasPrefix(pkg, ourRoot) || strings.HasPrefix(pkg, officialRoot) {
-			run.sdkInit += took
-			run.sdkAllocations += allocations
+		if total.all += took; strings.HasPrefix(pkg, ourRoot) || strings.HasPrefix(pkg, officialRoot) {
+			total.sdk += took
+			total.sdkAllocations += allocations
 		}
 	}
-	if err == nil && run.allInit == 0 {
+	if err == nil && total.all == 0 {
 		err = errors.New("the runtime printed no trace of its initialisers")
 	}
-	return run, err
+	return total, err
 }
 
 func (w *workspace) execute(t *target, env ...string) (firstRequest time.Duration, output string, err error) {

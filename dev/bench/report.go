@@ -42,10 +42,11 @@ var (
 		binarySize,
 		{"Binary, the SDK's share", "%.1f MB", func(t, floor *target) float64 { return float64(t.bytes-floor.bytes) / 1e6 },
 			map[string]float64{"web": 0.36, "manifest": 0.04}},
-		{"`init`, all packages", "%.1f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.allInit) }), nil},
-		{"`init`, the SDK's share", "%.2f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.sdkInit) }),
+		{"`init`, all packages", "%.1f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.init.all) }), nil},
+		{"`init`, the SDK's share", "%.2f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.init.sdk) }),
 			map[string]float64{"web": 0.50, "manifest": 0.05}},
-		{"`init`, the SDK's allocations", "%.0f", ofRuns(func(r processRun) float64 { return float64(r.sdkAllocations) }), nil},
+		{"`init`, the SDK's share on one core", "%.2f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.initOnOneCore.sdk) }), nil},
+		{"`init`, the SDK's allocations", "%.0f", ofRuns(func(r processRun) float64 { return float64(r.initOnOneCore.sdkAllocations) }), nil},
 		{"Start to first resource", "%.0f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.firstRequest) }), nil},
 	}
 )
@@ -54,8 +55,8 @@ var (
 func (r results) report() (markdown string, missed []string) {
 	var b strings.Builder
 	printf := func(format string, args ...any) { fmt.Fprintf(&b, format, args...) }
-	printf("Measured with %s on %s/%s: %s, %d cores. Edits of web and of Pulumi alone are the median of %d, and starts of %d; other builds ran once.\n",
-		runtime.Version(), runtime.GOOS, runtime.GOARCH, processor(), runtime.NumCPU(), r.edits, r.runs)
+	printf("Measured with %s on %s/%s: %s, %d cores. Builds of web and edits of Pulumi alone are the median of %d, and starts of %d; other builds ran once.\n",
+		runtime.Version(), runtime.GOOS, runtime.GOARCH, processor(), runtime.NumCPU(), r.builds, r.runs)
 	for _, both := range r.pairs {
 		program := both.lazy.program
 		printf("\n| **%s** | Pulumi alone | Official | lazyk8s | Ratio | Budget |\n|---|--:|--:|--:|--:|--:|\n", program)
@@ -77,6 +78,12 @@ func (r results) report() (markdown string, missed []string) {
 	}
 
 	web := r.pairs[0]
+	printf("\nEach cold build of **web**, CPU:")
+	for i, theirs := range web.official.colds {
+		ours := web.lazy.colds[i].cpu.Seconds()
+		printf(" %.1f s of %.1f s (%.3f).", ours, theirs.cpu.Seconds(), ours/theirs.cpu.Seconds())
+	}
+	printf("\n")
 	printf("\n| Rebuilding **web**, wall | Official | lazyk8s |\n|---|--:|--:|\n")
 	row := func(name string, theirs, ours []cost) {
 		printf("| %s | %.1f s | %.1f s |\n", name, medianCost(theirs).wall.Seconds(), medianCost(ours).wall.Seconds())

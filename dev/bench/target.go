@@ -21,8 +21,8 @@ type target struct {
 	dir, cache, source string
 	version            int
 
-	// cold is the first build, which started from the packages of below if that is set.
-	cold  cost
+	// colds are first builds, which started from the packages of below if that is set.
+	colds []cost
 	below *target
 	edits []cost
 	bytes int64
@@ -72,21 +72,23 @@ func (w *workspace) build(t *target, flags ...string) (cost, error) {
 // coldCost returns the cost of a cold build. For a target that was built on top of
 // another, it adds what the other spent on their common packages.
 func (t *target) coldCost() cost {
+	cold := medianCost(t.colds)
 	if t.below == nil {
-		return t.cold
+		return cold
 	}
-	own := medianCost(t.below.edits)
+	below, own := t.below.coldCost(), medianCost(t.below.edits)
 	return cost{
-		cpu:       t.cold.cpu + t.below.cold.cpu - own.cpu,
-		wall:      t.cold.wall + t.below.cold.wall - own.wall,
-		peakBytes: max(t.cold.peakBytes, t.below.cold.peakBytes),
+		cpu:       cold.cpu + below.cpu - own.cpu,
+		wall:      cold.wall + below.wall - own.wall,
+		peakBytes: max(cold.peakBytes, below.peakBytes),
 	}
 }
 
 func medianCost(costs []cost) cost {
 	return cost{
-		cpu:  median(costs, func(c cost) time.Duration { return c.cpu }),
-		wall: median(costs, func(c cost) time.Duration { return c.wall }),
+		cpu:       median(costs, func(c cost) time.Duration { return c.cpu }),
+		wall:      median(costs, func(c cost) time.Duration { return c.wall }),
+		peakBytes: median(costs, func(c cost) int64 { return c.peakBytes }),
 	}
 }
 

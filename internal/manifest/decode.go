@@ -122,6 +122,8 @@ func (d *decoder) collect(n *yaml.Node, value any) error {
 	switch {
 	case resembling >= 2:
 		return err
+	case hidesObject(n):
+		return at.errorf("YAML reads this object as text; remove any title, // or /* comment, or quotes around it, and put a space after each key's colon")
 	case d.skipNonObjects:
 		return nil
 	}

@@ -87,6 +87,34 @@ func TestWhatCouldLoseAnObjectIsRefused(t *testing.T) {
 	}
 }
 
+func TestSkippingSparesWhatMayBeAnObject(t *testing.T) {
+	const object = `{"apiVersion":"v1","kind":"Secret","metadata":{"name":"a"},"stringData":{"p":"` + secretValue + `"}}`
+	decode := func(text string) (o outcome) {
+		o.objects, o.err = Decode("f", []byte(configMap("a")+"---\n"+text), Options{SkipNonObjects: true})
+		return o
+	}
+	const asText = "YAML reads this object as text"
+	for name, c := range map[string][2]string{
+		"comment above JSON":  {"// exported\n" + object, asText},
+		"title above array":   {"Our objects\n[" + object + "]", asText},
+		"comment beside JSON": {"/* exported */ " + strings.Replace(object, secretValue, "key: "+secretValue, 1), asText},
+		"JSON in quotes":      {strconv.Quote(object), asText},
+		"block of text":       {"|\n  apiVersion: v1\n  kind: Secret", asText},
+		"element of text":     {"- |\n  'apiVersion' : v1\n  'kind' : Secret", asText},
+		"colons run on":       {"apiVersion:v1\nkind:Secret", asText},
+		"mistyped key":        {"apiVersion: v1\nknid: Secret", `did you mean "kind"`},
+	} {
+		t.Run(name, func(t *testing.T) { decode(c[0]).expectError(t, "f:", c[1]) })
+	}
+	for name, text := range map[string]string{
+		"prose":        "Each object needs an apiVersion and a kind.",
+		"chart":        "apiVersion: v2\nname: web\nversion: 1.0.0",
+		"chart values": "extraObjects: ['" + object + "']",
+	} {
+		t.Run(name, func(t *testing.T) { decode(text).expectObjects(t, 1) })
+	}
+}
+
 func TestRepeatedKeyBelowTheTopIsAWarning(t *testing.T) {
 	got := readText(t, configMap("a")+"data:\n  key: first\n  key: last\n")
 	got.expectObjects(t, 1, `YAML[0]:7: data repeats the key "key" of line 6`)

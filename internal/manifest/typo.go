@@ -21,6 +21,29 @@ func findSimilarKey(n *yaml.Node, want string) (similar *yaml.Node) {
 	return similar
 }
 
+// hidesObject reports whether n is a string, or a map with a key, that spells out an object.
+// A stray line above compact JSON is enough to turn all of it into one string.
+func hidesObject(n *yaml.Node) bool {
+	for i := 0; i < len(n.Content); i += 2 {
+		if hidesObject(n.Content[i]) {
+			return true
+		}
+	}
+	return spellsKey(n.Value, "apiVersion") && spellsKey(n.Value, "kind")
+}
+
+func spellsKey(text, key string) bool {
+	for {
+		_, after, found := strings.Cut(text, key)
+		if !found {
+			return false
+		}
+		if text = strings.TrimLeft(after, `"' `); strings.HasPrefix(text, ":") {
+			return true
+		}
+	}
+}
+
 func letters(s string) string {
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsLetter(r) {

@@ -54,15 +54,21 @@ func (p *Package) registerTypes() {
 			pulumi.RegisterInputType(ElemOf(p.Inputs[i].Interface), p.Inputs[i].Value)
 		}
 	}
-	var helper sync.WaitGroup
+	// A lock and no WaitGroup: a helper that has not started has taken nothing, and is not worth waiting for.
+	var taking sync.Mutex
 	if len(p.Inputs) >= manyTypes {
-		helper.Go(takeInputs)
+		go func() {
+			taking.Lock()
+			defer taking.Unlock()
+			takeInputs()
+		}()
 	}
 	for _, output := range p.Outputs {
 		pulumi.RegisterOutputType(output)
 	}
 	takeInputs()
-	helper.Wait()
+	taking.Lock()
+	defer taking.Unlock()
 }
 
 // Loaded is kubernetes.Loaded.

@@ -3,6 +3,8 @@
 package kubernetes
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -48,4 +50,30 @@ var declarations = impl.Package{
 		{Interface: (*KubeClientSettingsInput)(nil), Value: KubeClientSettingsArgs{}},
 		{Interface: (*KubeClientSettingsPtrInput)(nil), Value: KubeClientSettingsArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ProviderOutput) ElementType() reflect.Type { return impl.TypeOf((*Provider)(nil)) }
+
+//go:noinline
+func (HelmReleaseSettingsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HelmReleaseSettings)(nil))
+}
+
+//go:noinline
+func (HelmReleaseSettingsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HelmReleaseSettings)(nil))
+}
+
+//go:noinline
+func (KubeClientSettingsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*KubeClientSettings)(nil))
+}
+
+//go:noinline
+func (KubeClientSettingsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*KubeClientSettings)(nil))
 }

@@ -115,9 +115,6 @@ func (i *Provider) ToProviderOutputWithContext(ctx context.Context) ProviderOutp
 type ProviderOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ProviderOutput) ElementType() reflect.Type { return impl.TypeOf((*Provider)(nil)) }
-
-//go:noinline
 func (o ProviderOutput) ToProviderOutput() ProviderOutput { return o }
 
 //go:noinline

@@ -65,11 +65,6 @@ func (i HelmReleaseSettingsArgs) ToHelmReleaseSettingsOutputWithContext(ctx cont
 type HelmReleaseSettingsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HelmReleaseSettingsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HelmReleaseSettings)(nil))
-}
-
-//go:noinline
 func (o HelmReleaseSettingsOutput) ToHelmReleaseSettingsOutput() HelmReleaseSettingsOutput { return o }
 
 //go:noinline
@@ -154,11 +149,6 @@ func (i *ptrToHelmReleaseSettings) ToHelmReleaseSettingsPtrOutputWithContext(ctx
 
 // HelmReleaseSettingsPtrOutput is an output of *HelmReleaseSettings.
 type HelmReleaseSettingsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HelmReleaseSettingsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HelmReleaseSettings)(nil))
-}
 
 //go:noinline
 func (o HelmReleaseSettingsPtrOutput) ToHelmReleaseSettingsPtrOutput() HelmReleaseSettingsPtrOutput {
@@ -265,11 +255,6 @@ func (i KubeClientSettingsArgs) ToKubeClientSettingsOutputWithContext(ctx contex
 type KubeClientSettingsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (KubeClientSettingsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*KubeClientSettings)(nil))
-}
-
-//go:noinline
 func (o KubeClientSettingsOutput) ToKubeClientSettingsOutput() KubeClientSettingsOutput { return o }
 
 //go:noinline
@@ -344,11 +329,6 @@ func (i *ptrToKubeClientSettings) ToKubeClientSettingsPtrOutputWithContext(ctx c
 
 // KubeClientSettingsPtrOutput is an output of *KubeClientSettings.
 type KubeClientSettingsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (KubeClientSettingsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*KubeClientSettings)(nil))
-}
 
 //go:noinline
 func (o KubeClientSettingsPtrOutput) ToKubeClientSettingsPtrOutput() KubeClientSettingsPtrOutput {

@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -366,4 +368,459 @@ var declarations = impl.Package{
 		{Interface: (*VariableArrayInput)(nil), Value: VariableArray(nil)},
 		{Interface: (*WebhookClientConfigInput)(nil), Value: WebhookClientConfigArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (MutatingAdmissionPolicyOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicy)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*MutatingAdmissionPolicy)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*MutatingAdmissionPolicy)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicyBinding)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*MutatingAdmissionPolicyBinding)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBinding)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicyBindingList)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*MutatingAdmissionPolicyBindingList)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBindingList)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicyList)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*MutatingAdmissionPolicyList)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyList)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingWebhookConfiguration)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*MutatingWebhookConfiguration)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*MutatingWebhookConfiguration)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingWebhookConfigurationList)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*MutatingWebhookConfigurationList)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*MutatingWebhookConfigurationList)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicy)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ValidatingAdmissionPolicy)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicy)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicyBinding)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ValidatingAdmissionPolicyBinding)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBinding)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicyBindingList)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ValidatingAdmissionPolicyBindingList)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBindingList)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicyList)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ValidatingAdmissionPolicyList)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyList)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingWebhookConfiguration)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ValidatingWebhookConfiguration)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ValidatingWebhookConfiguration)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingWebhookConfigurationList)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ValidatingWebhookConfigurationList)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ValidatingWebhookConfigurationList)(nil))
+}
+
+//go:noinline
+func (ApplyConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ApplyConfiguration)(nil))
+}
+
+//go:noinline
+func (ApplyConfigurationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ApplyConfiguration)(nil))
+}
+
+//go:noinline
+func (AuditAnnotationOutput) ElementType() reflect.Type { return impl.ElemOf((*AuditAnnotation)(nil)) }
+
+//go:noinline
+func (AuditAnnotationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AuditAnnotation)(nil))
+}
+
+//go:noinline
+func (ExpressionWarningOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExpressionWarning)(nil))
+}
+
+//go:noinline
+func (ExpressionWarningArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ExpressionWarning)(nil))
+}
+
+//go:noinline
+func (JSONPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JSONPatch)(nil)) }
+
+//go:noinline
+func (JSONPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JSONPatch)(nil)) }
+
+//go:noinline
+func (MatchConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*MatchCondition)(nil)) }
+
+//go:noinline
+func (MatchConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MatchCondition)(nil))
+}
+
+//go:noinline
+func (MatchResourcesOutput) ElementType() reflect.Type { return impl.ElemOf((*MatchResources)(nil)) }
+
+//go:noinline
+func (MatchResourcesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*MatchResources)(nil)) }
+
+//go:noinline
+func (MutatingAdmissionPolicyTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicyType)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MutatingAdmissionPolicyType)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicyBindingType)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MutatingAdmissionPolicyBindingType)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicyBindingListType)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicyBindingSpec)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicyBindingSpec)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicyListType)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicySpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicySpec)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicySpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicySpec)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookOutput) ElementType() reflect.Type { return impl.ElemOf((*MutatingWebhook)(nil)) }
+
+//go:noinline
+func (MutatingWebhookArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MutatingWebhook)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingWebhookConfigurationType)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MutatingWebhookConfigurationType)(nil))
+}
+
+//go:noinline
+func (MutatingWebhookConfigurationListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingWebhookConfigurationListType)(nil))
+}
+
+//go:noinline
+func (MutationOutput) ElementType() reflect.Type { return impl.ElemOf((*Mutation)(nil)) }
+
+//go:noinline
+func (MutationArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Mutation)(nil)) }
+
+//go:noinline
+func (NamedRuleWithOperationsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedRuleWithOperations)(nil))
+}
+
+//go:noinline
+func (NamedRuleWithOperationsArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamedRuleWithOperations)(nil))
+}
+
+//go:noinline
+func (ParamKindOutput) ElementType() reflect.Type { return impl.ElemOf((*ParamKind)(nil)) }
+
+//go:noinline
+func (ParamKindPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ParamKind)(nil)) }
+
+//go:noinline
+func (ParamRefOutput) ElementType() reflect.Type { return impl.ElemOf((*ParamRef)(nil)) }
+
+//go:noinline
+func (ParamRefPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ParamRef)(nil)) }
+
+//go:noinline
+func (RuleWithOperationsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuleWithOperations)(nil))
+}
+
+//go:noinline
+func (RuleWithOperationsArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]RuleWithOperations)(nil))
+}
+
+//go:noinline
+func (ServiceReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceReference)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceReference)(nil))
+}
+
+//go:noinline
+func (TypeCheckingOutput) ElementType() reflect.Type { return impl.ElemOf((*TypeChecking)(nil)) }
+
+//go:noinline
+func (TypeCheckingPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*TypeChecking)(nil)) }
+
+//go:noinline
+func (ValidatingAdmissionPolicyTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyType)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ValidatingAdmissionPolicyType)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyBindingType)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ValidatingAdmissionPolicyBindingType)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyBindingListType)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyBindingSpec)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyListType)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicySpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicySpec)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicySpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicySpec)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyStatus)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicyStatus)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingWebhook)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ValidatingWebhook)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingWebhookConfigurationType)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ValidatingWebhookConfigurationType)(nil))
+}
+
+//go:noinline
+func (ValidatingWebhookConfigurationListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingWebhookConfigurationListType)(nil))
+}
+
+//go:noinline
+func (ValidationOutput) ElementType() reflect.Type { return impl.ElemOf((*Validation)(nil)) }
+
+//go:noinline
+func (ValidationArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Validation)(nil)) }
+
+//go:noinline
+func (VariableOutput) ElementType() reflect.Type { return impl.ElemOf((*Variable)(nil)) }
+
+//go:noinline
+func (VariableArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Variable)(nil)) }
+
+//go:noinline
+func (WebhookClientConfigOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WebhookClientConfig)(nil))
 }

@@ -100,11 +100,6 @@ func (i *MutatingAdmissionPolicy) ToMutatingAdmissionPolicyOutputWithContext(ctx
 type MutatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicy)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyOutput) ToMutatingAdmissionPolicyOutput() MutatingAdmissionPolicyOutput {
 	return o
 }
@@ -164,11 +159,6 @@ func (i MutatingAdmissionPolicyArray) ToMutatingAdmissionPolicyArrayOutputWithCo
 type MutatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicy)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyArrayOutput) ToMutatingAdmissionPolicyArrayOutput() MutatingAdmissionPolicyArrayOutput {
 	return o
 }
@@ -211,11 +201,6 @@ func (i MutatingAdmissionPolicyMap) ToMutatingAdmissionPolicyMapOutputWithContex
 
 // MutatingAdmissionPolicyMapOutput is an output of map[string]*MutatingAdmissionPolicy.
 type MutatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicy)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyMapOutput) ToMutatingAdmissionPolicyMapOutput() MutatingAdmissionPolicyMapOutput {
@@ -321,11 +306,6 @@ func (i *MutatingAdmissionPolicyBinding) ToMutatingAdmissionPolicyBindingOutputW
 type MutatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyBinding)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingOutput) ToMutatingAdmissionPolicyBindingOutput() MutatingAdmissionPolicyBindingOutput {
 	return o
 }
@@ -385,11 +365,6 @@ func (i MutatingAdmissionPolicyBindingArray) ToMutatingAdmissionPolicyBindingArr
 type MutatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyBinding)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingArrayOutput) ToMutatingAdmissionPolicyBindingArrayOutput() MutatingAdmissionPolicyBindingArrayOutput {
 	return o
 }
@@ -432,11 +407,6 @@ func (i MutatingAdmissionPolicyBindingMap) ToMutatingAdmissionPolicyBindingMapOu
 
 // MutatingAdmissionPolicyBindingMapOutput is an output of map[string]*MutatingAdmissionPolicyBinding.
 type MutatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBinding)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingMapOutput) ToMutatingAdmissionPolicyBindingMapOutput() MutatingAdmissionPolicyBindingMapOutput {
@@ -542,11 +512,6 @@ func (i *MutatingAdmissionPolicyBindingList) ToMutatingAdmissionPolicyBindingLis
 type MutatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyBindingList)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingListOutput) ToMutatingAdmissionPolicyBindingListOutput() MutatingAdmissionPolicyBindingListOutput {
 	return o
 }
@@ -606,11 +571,6 @@ func (i MutatingAdmissionPolicyBindingListArray) ToMutatingAdmissionPolicyBindin
 type MutatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyBindingList)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingListArrayOutput) ToMutatingAdmissionPolicyBindingListArrayOutput() MutatingAdmissionPolicyBindingListArrayOutput {
 	return o
 }
@@ -653,11 +613,6 @@ func (i MutatingAdmissionPolicyBindingListMap) ToMutatingAdmissionPolicyBindingL
 
 // MutatingAdmissionPolicyBindingListMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingList.
 type MutatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBindingList)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingListMapOutput) ToMutatingAdmissionPolicyBindingListMapOutput() MutatingAdmissionPolicyBindingListMapOutput {
@@ -763,11 +718,6 @@ func (i *MutatingAdmissionPolicyList) ToMutatingAdmissionPolicyListOutputWithCon
 type MutatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyList)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyListOutput) ToMutatingAdmissionPolicyListOutput() MutatingAdmissionPolicyListOutput {
 	return o
 }
@@ -827,11 +777,6 @@ func (i MutatingAdmissionPolicyListArray) ToMutatingAdmissionPolicyListArrayOutp
 type MutatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyList)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyListArrayOutput) ToMutatingAdmissionPolicyListArrayOutput() MutatingAdmissionPolicyListArrayOutput {
 	return o
 }
@@ -874,11 +819,6 @@ func (i MutatingAdmissionPolicyListMap) ToMutatingAdmissionPolicyListMapOutputWi
 
 // MutatingAdmissionPolicyListMapOutput is an output of map[string]*MutatingAdmissionPolicyList.
 type MutatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyList)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyListMapOutput) ToMutatingAdmissionPolicyListMapOutput() MutatingAdmissionPolicyListMapOutput {
@@ -984,11 +924,6 @@ func (i *MutatingWebhookConfiguration) ToMutatingWebhookConfigurationOutputWithC
 type MutatingWebhookConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingWebhookConfiguration)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationOutput) ToMutatingWebhookConfigurationOutput() MutatingWebhookConfigurationOutput {
 	return o
 }
@@ -1048,11 +983,6 @@ func (i MutatingWebhookConfigurationArray) ToMutatingWebhookConfigurationArrayOu
 type MutatingWebhookConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingWebhookConfiguration)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationArrayOutput) ToMutatingWebhookConfigurationArrayOutput() MutatingWebhookConfigurationArrayOutput {
 	return o
 }
@@ -1095,11 +1025,6 @@ func (i MutatingWebhookConfigurationMap) ToMutatingWebhookConfigurationMapOutput
 
 // MutatingWebhookConfigurationMapOutput is an output of map[string]*MutatingWebhookConfiguration.
 type MutatingWebhookConfigurationMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingWebhookConfigurationMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingWebhookConfiguration)(nil))
-}
 
 //go:noinline
 func (o MutatingWebhookConfigurationMapOutput) ToMutatingWebhookConfigurationMapOutput() MutatingWebhookConfigurationMapOutput {
@@ -1205,11 +1130,6 @@ func (i *MutatingWebhookConfigurationList) ToMutatingWebhookConfigurationListOut
 type MutatingWebhookConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingWebhookConfigurationList)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationListOutput) ToMutatingWebhookConfigurationListOutput() MutatingWebhookConfigurationListOutput {
 	return o
 }
@@ -1269,11 +1189,6 @@ func (i MutatingWebhookConfigurationListArray) ToMutatingWebhookConfigurationLis
 type MutatingWebhookConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingWebhookConfigurationList)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationListArrayOutput) ToMutatingWebhookConfigurationListArrayOutput() MutatingWebhookConfigurationListArrayOutput {
 	return o
 }
@@ -1316,11 +1231,6 @@ func (i MutatingWebhookConfigurationListMap) ToMutatingWebhookConfigurationListM
 
 // MutatingWebhookConfigurationListMapOutput is an output of map[string]*MutatingWebhookConfigurationList.
 type MutatingWebhookConfigurationListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingWebhookConfigurationListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingWebhookConfigurationList)(nil))
-}
 
 //go:noinline
 func (o MutatingWebhookConfigurationListMapOutput) ToMutatingWebhookConfigurationListMapOutput() MutatingWebhookConfigurationListMapOutput {
@@ -1427,11 +1337,6 @@ func (i *ValidatingAdmissionPolicy) ToValidatingAdmissionPolicyOutputWithContext
 type ValidatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicy)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyOutput) ToValidatingAdmissionPolicyOutput() ValidatingAdmissionPolicyOutput {
 	return o
 }
@@ -1496,11 +1401,6 @@ func (i ValidatingAdmissionPolicyArray) ToValidatingAdmissionPolicyArrayOutputWi
 type ValidatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicy)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyArrayOutput) ToValidatingAdmissionPolicyArrayOutput() ValidatingAdmissionPolicyArrayOutput {
 	return o
 }
@@ -1543,11 +1443,6 @@ func (i ValidatingAdmissionPolicyMap) ToValidatingAdmissionPolicyMapOutputWithCo
 
 // ValidatingAdmissionPolicyMapOutput is an output of map[string]*ValidatingAdmissionPolicy.
 type ValidatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicy)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyMapOutput) ToValidatingAdmissionPolicyMapOutput() ValidatingAdmissionPolicyMapOutput {
@@ -1653,11 +1548,6 @@ func (i *ValidatingAdmissionPolicyBinding) ToValidatingAdmissionPolicyBindingOut
 type ValidatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyBinding)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingOutput) ToValidatingAdmissionPolicyBindingOutput() ValidatingAdmissionPolicyBindingOutput {
 	return o
 }
@@ -1717,11 +1607,6 @@ func (i ValidatingAdmissionPolicyBindingArray) ToValidatingAdmissionPolicyBindin
 type ValidatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyBinding)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingArrayOutput) ToValidatingAdmissionPolicyBindingArrayOutput() ValidatingAdmissionPolicyBindingArrayOutput {
 	return o
 }
@@ -1764,11 +1649,6 @@ func (i ValidatingAdmissionPolicyBindingMap) ToValidatingAdmissionPolicyBindingM
 
 // ValidatingAdmissionPolicyBindingMapOutput is an output of map[string]*ValidatingAdmissionPolicyBinding.
 type ValidatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBinding)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingMapOutput) ToValidatingAdmissionPolicyBindingMapOutput() ValidatingAdmissionPolicyBindingMapOutput {
@@ -1874,11 +1754,6 @@ func (i *ValidatingAdmissionPolicyBindingList) ToValidatingAdmissionPolicyBindin
 type ValidatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyBindingList)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingListOutput) ToValidatingAdmissionPolicyBindingListOutput() ValidatingAdmissionPolicyBindingListOutput {
 	return o
 }
@@ -1938,11 +1813,6 @@ func (i ValidatingAdmissionPolicyBindingListArray) ToValidatingAdmissionPolicyBi
 type ValidatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyBindingList)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingListArrayOutput) ToValidatingAdmissionPolicyBindingListArrayOutput() ValidatingAdmissionPolicyBindingListArrayOutput {
 	return o
 }
@@ -1985,11 +1855,6 @@ func (i ValidatingAdmissionPolicyBindingListMap) ToValidatingAdmissionPolicyBind
 
 // ValidatingAdmissionPolicyBindingListMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingList.
 type ValidatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBindingList)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingListMapOutput) ToValidatingAdmissionPolicyBindingListMapOutput() ValidatingAdmissionPolicyBindingListMapOutput {
@@ -2095,11 +1960,6 @@ func (i *ValidatingAdmissionPolicyList) ToValidatingAdmissionPolicyListOutputWit
 type ValidatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyList)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyListOutput) ToValidatingAdmissionPolicyListOutput() ValidatingAdmissionPolicyListOutput {
 	return o
 }
@@ -2159,11 +2019,6 @@ func (i ValidatingAdmissionPolicyListArray) ToValidatingAdmissionPolicyListArray
 type ValidatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyList)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyListArrayOutput) ToValidatingAdmissionPolicyListArrayOutput() ValidatingAdmissionPolicyListArrayOutput {
 	return o
 }
@@ -2206,11 +2061,6 @@ func (i ValidatingAdmissionPolicyListMap) ToValidatingAdmissionPolicyListMapOutp
 
 // ValidatingAdmissionPolicyListMapOutput is an output of map[string]*ValidatingAdmissionPolicyList.
 type ValidatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyList)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyListMapOutput) ToValidatingAdmissionPolicyListMapOutput() ValidatingAdmissionPolicyListMapOutput {
@@ -2316,11 +2166,6 @@ func (i *ValidatingWebhookConfiguration) ToValidatingWebhookConfigurationOutputW
 type ValidatingWebhookConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingWebhookConfiguration)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationOutput) ToValidatingWebhookConfigurationOutput() ValidatingWebhookConfigurationOutput {
 	return o
 }
@@ -2380,11 +2225,6 @@ func (i ValidatingWebhookConfigurationArray) ToValidatingWebhookConfigurationArr
 type ValidatingWebhookConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingWebhookConfiguration)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationArrayOutput) ToValidatingWebhookConfigurationArrayOutput() ValidatingWebhookConfigurationArrayOutput {
 	return o
 }
@@ -2427,11 +2267,6 @@ func (i ValidatingWebhookConfigurationMap) ToValidatingWebhookConfigurationMapOu
 
 // ValidatingWebhookConfigurationMapOutput is an output of map[string]*ValidatingWebhookConfiguration.
 type ValidatingWebhookConfigurationMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingWebhookConfigurationMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingWebhookConfiguration)(nil))
-}
 
 //go:noinline
 func (o ValidatingWebhookConfigurationMapOutput) ToValidatingWebhookConfigurationMapOutput() ValidatingWebhookConfigurationMapOutput {
@@ -2537,11 +2372,6 @@ func (i *ValidatingWebhookConfigurationList) ToValidatingWebhookConfigurationLis
 type ValidatingWebhookConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingWebhookConfigurationList)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationListOutput) ToValidatingWebhookConfigurationListOutput() ValidatingWebhookConfigurationListOutput {
 	return o
 }
@@ -2601,11 +2431,6 @@ func (i ValidatingWebhookConfigurationListArray) ToValidatingWebhookConfiguratio
 type ValidatingWebhookConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingWebhookConfigurationList)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationListArrayOutput) ToValidatingWebhookConfigurationListArrayOutput() ValidatingWebhookConfigurationListArrayOutput {
 	return o
 }
@@ -2648,11 +2473,6 @@ func (i ValidatingWebhookConfigurationListMap) ToValidatingWebhookConfigurationL
 
 // ValidatingWebhookConfigurationListMapOutput is an output of map[string]*ValidatingWebhookConfigurationList.
 type ValidatingWebhookConfigurationListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingWebhookConfigurationListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingWebhookConfigurationList)(nil))
-}
 
 //go:noinline
 func (o ValidatingWebhookConfigurationListMapOutput) ToValidatingWebhookConfigurationListMapOutput() ValidatingWebhookConfigurationListMapOutput {

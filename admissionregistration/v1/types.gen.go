@@ -51,11 +51,6 @@ func (i ApplyConfigurationArgs) ToApplyConfigurationOutputWithContext(ctx contex
 type ApplyConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ApplyConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ApplyConfiguration)(nil))
-}
-
-//go:noinline
 func (o ApplyConfigurationOutput) ToApplyConfigurationOutput() ApplyConfigurationOutput { return o }
 
 //go:noinline
@@ -122,11 +117,6 @@ func (i *ptrToApplyConfiguration) ToApplyConfigurationPtrOutputWithContext(ctx c
 type ApplyConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ApplyConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ApplyConfiguration)(nil))
-}
-
-//go:noinline
 func (o ApplyConfigurationPtrOutput) ToApplyConfigurationPtrOutput() ApplyConfigurationPtrOutput {
 	return o
 }
@@ -188,9 +178,6 @@ func (i AuditAnnotationArgs) ToAuditAnnotationOutputWithContext(ctx context.Cont
 type AuditAnnotationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditAnnotationOutput) ElementType() reflect.Type { return impl.ElemOf((*AuditAnnotation)(nil)) }
-
-//go:noinline
 func (o AuditAnnotationOutput) ToAuditAnnotationOutput() AuditAnnotationOutput { return o }
 
 //go:noinline
@@ -234,11 +221,6 @@ func (i AuditAnnotationArray) ToAuditAnnotationArrayOutputWithContext(ctx contex
 
 // AuditAnnotationArrayOutput is an output of []AuditAnnotation.
 type AuditAnnotationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AuditAnnotationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AuditAnnotation)(nil))
-}
 
 //go:noinline
 func (o AuditAnnotationArrayOutput) ToAuditAnnotationArrayOutput() AuditAnnotationArrayOutput {
@@ -299,11 +281,6 @@ func (i ExpressionWarningArgs) ToExpressionWarningOutputWithContext(ctx context.
 type ExpressionWarningOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExpressionWarningOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExpressionWarning)(nil))
-}
-
-//go:noinline
 func (o ExpressionWarningOutput) ToExpressionWarningOutput() ExpressionWarningOutput { return o }
 
 //go:noinline
@@ -349,11 +326,6 @@ func (i ExpressionWarningArray) ToExpressionWarningArrayOutputWithContext(ctx co
 
 // ExpressionWarningArrayOutput is an output of []ExpressionWarning.
 type ExpressionWarningArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExpressionWarningArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ExpressionWarning)(nil))
-}
 
 //go:noinline
 func (o ExpressionWarningArrayOutput) ToExpressionWarningArrayOutput() ExpressionWarningArrayOutput {
@@ -404,9 +376,6 @@ func (i JSONPatchArgs) ToJSONPatchOutputWithContext(ctx context.Context) JSONPat
 
 // JSONPatchOutput is an output of JSONPatch.
 type JSONPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JSONPatch)(nil)) }
 
 //go:noinline
 func (o JSONPatchOutput) ToJSONPatchOutput() JSONPatchOutput { return o }
@@ -469,9 +438,6 @@ func (i *ptrToJSONPatch) ToJSONPatchPtrOutputWithContext(ctx context.Context) JS
 type JSONPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JSONPatch)(nil)) }
-
-//go:noinline
 func (o JSONPatchPtrOutput) ToJSONPatchPtrOutput() JSONPatchPtrOutput { return o }
 
 //go:noinline
@@ -529,9 +495,6 @@ func (i MatchConditionArgs) ToMatchConditionOutputWithContext(ctx context.Contex
 type MatchConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MatchConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*MatchCondition)(nil)) }
-
-//go:noinline
 func (o MatchConditionOutput) ToMatchConditionOutput() MatchConditionOutput { return o }
 
 //go:noinline
@@ -575,11 +538,6 @@ func (i MatchConditionArray) ToMatchConditionArrayOutputWithContext(ctx context.
 
 // MatchConditionArrayOutput is an output of []MatchCondition.
 type MatchConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MatchConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MatchCondition)(nil))
-}
 
 //go:noinline
 func (o MatchConditionArrayOutput) ToMatchConditionArrayOutput() MatchConditionArrayOutput { return o }
@@ -646,9 +604,6 @@ func (i MatchResourcesArgs) ToMatchResourcesOutputWithContext(ctx context.Contex
 
 // MatchResourcesOutput is an output of MatchResources.
 type MatchResourcesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MatchResourcesOutput) ElementType() reflect.Type { return impl.ElemOf((*MatchResources)(nil)) }
 
 //go:noinline
 func (o MatchResourcesOutput) ToMatchResourcesOutput() MatchResourcesOutput { return o }
@@ -733,9 +688,6 @@ func (i *ptrToMatchResources) ToMatchResourcesPtrOutputWithContext(ctx context.C
 
 // MatchResourcesPtrOutput is an output of *MatchResources.
 type MatchResourcesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MatchResourcesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*MatchResources)(nil)) }
 
 //go:noinline
 func (o MatchResourcesPtrOutput) ToMatchResourcesPtrOutput() MatchResourcesPtrOutput { return o }
@@ -827,11 +779,6 @@ func (i MutatingAdmissionPolicyTypeArgs) ToMutatingAdmissionPolicyTypeOutputWith
 type MutatingAdmissionPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicyType)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyTypeOutput) ToMutatingAdmissionPolicyTypeOutput() MutatingAdmissionPolicyTypeOutput {
 	return o
 }
@@ -889,11 +836,6 @@ func (i MutatingAdmissionPolicyTypeArray) ToMutatingAdmissionPolicyTypeArrayOutp
 
 // MutatingAdmissionPolicyTypeArrayOutput is an output of []MutatingAdmissionPolicyType.
 type MutatingAdmissionPolicyTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MutatingAdmissionPolicyType)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyTypeArrayOutput) ToMutatingAdmissionPolicyTypeArrayOutput() MutatingAdmissionPolicyTypeArrayOutput {
@@ -962,11 +904,6 @@ func (i MutatingAdmissionPolicyBindingTypeArgs) ToMutatingAdmissionPolicyBinding
 type MutatingAdmissionPolicyBindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicyBindingType)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingTypeOutput) ToMutatingAdmissionPolicyBindingTypeOutput() MutatingAdmissionPolicyBindingTypeOutput {
 	return o
 }
@@ -1024,11 +961,6 @@ func (i MutatingAdmissionPolicyBindingTypeArray) ToMutatingAdmissionPolicyBindin
 
 // MutatingAdmissionPolicyBindingTypeArrayOutput is an output of []MutatingAdmissionPolicyBindingType.
 type MutatingAdmissionPolicyBindingTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MutatingAdmissionPolicyBindingType)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingTypeArrayOutput) ToMutatingAdmissionPolicyBindingTypeArrayOutput() MutatingAdmissionPolicyBindingTypeArrayOutput {
@@ -1094,11 +1026,6 @@ func (i MutatingAdmissionPolicyBindingListTypeArgs) ToMutatingAdmissionPolicyBin
 
 // MutatingAdmissionPolicyBindingListTypeOutput is an output of MutatingAdmissionPolicyBindingListType.
 type MutatingAdmissionPolicyBindingListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicyBindingListType)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingListTypeOutput) ToMutatingAdmissionPolicyBindingListTypeOutput() MutatingAdmissionPolicyBindingListTypeOutput {
@@ -1176,11 +1103,6 @@ func (i MutatingAdmissionPolicyBindingSpecArgs) ToMutatingAdmissionPolicyBinding
 
 // MutatingAdmissionPolicyBindingSpecOutput is an output of MutatingAdmissionPolicyBindingSpec.
 type MutatingAdmissionPolicyBindingSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicyBindingSpec)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingSpecOutput) ToMutatingAdmissionPolicyBindingSpecOutput() MutatingAdmissionPolicyBindingSpecOutput {
@@ -1261,11 +1183,6 @@ func (i *ptrToMutatingAdmissionPolicyBindingSpec) ToMutatingAdmissionPolicyBindi
 type MutatingAdmissionPolicyBindingSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyBindingSpec)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingSpecPtrOutput) ToMutatingAdmissionPolicyBindingSpecPtrOutput() MutatingAdmissionPolicyBindingSpecPtrOutput {
 	return o
 }
@@ -1344,11 +1261,6 @@ func (i MutatingAdmissionPolicyListTypeArgs) ToMutatingAdmissionPolicyListTypeOu
 
 // MutatingAdmissionPolicyListTypeOutput is an output of MutatingAdmissionPolicyListType.
 type MutatingAdmissionPolicyListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicyListType)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyListTypeOutput) ToMutatingAdmissionPolicyListTypeOutput() MutatingAdmissionPolicyListTypeOutput {
@@ -1442,11 +1354,6 @@ func (i MutatingAdmissionPolicySpecArgs) ToMutatingAdmissionPolicySpecOutputWith
 
 // MutatingAdmissionPolicySpecOutput is an output of MutatingAdmissionPolicySpec.
 type MutatingAdmissionPolicySpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicySpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicySpec)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicySpecOutput) ToMutatingAdmissionPolicySpecOutput() MutatingAdmissionPolicySpecOutput {
@@ -1545,11 +1452,6 @@ func (i *ptrToMutatingAdmissionPolicySpec) ToMutatingAdmissionPolicySpecPtrOutpu
 
 // MutatingAdmissionPolicySpecPtrOutput is an output of *MutatingAdmissionPolicySpec.
 type MutatingAdmissionPolicySpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicySpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicySpec)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicySpecPtrOutput) ToMutatingAdmissionPolicySpecPtrOutput() MutatingAdmissionPolicySpecPtrOutput {
@@ -1683,9 +1585,6 @@ func (i MutatingWebhookArgs) ToMutatingWebhookOutputWithContext(ctx context.Cont
 type MutatingWebhookOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookOutput) ElementType() reflect.Type { return impl.ElemOf((*MutatingWebhook)(nil)) }
-
-//go:noinline
 func (o MutatingWebhookOutput) ToMutatingWebhookOutput() MutatingWebhookOutput { return o }
 
 //go:noinline
@@ -1781,11 +1680,6 @@ func (i MutatingWebhookArray) ToMutatingWebhookArrayOutputWithContext(ctx contex
 type MutatingWebhookArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MutatingWebhook)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookArrayOutput) ToMutatingWebhookArrayOutput() MutatingWebhookArrayOutput {
 	return o
 }
@@ -1852,11 +1746,6 @@ func (i MutatingWebhookConfigurationTypeArgs) ToMutatingWebhookConfigurationType
 type MutatingWebhookConfigurationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingWebhookConfigurationType)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationTypeOutput) ToMutatingWebhookConfigurationTypeOutput() MutatingWebhookConfigurationTypeOutput {
 	return o
 }
@@ -1914,11 +1803,6 @@ func (i MutatingWebhookConfigurationTypeArray) ToMutatingWebhookConfigurationTyp
 
 // MutatingWebhookConfigurationTypeArrayOutput is an output of []MutatingWebhookConfigurationType.
 type MutatingWebhookConfigurationTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingWebhookConfigurationTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MutatingWebhookConfigurationType)(nil))
-}
 
 //go:noinline
 func (o MutatingWebhookConfigurationTypeArrayOutput) ToMutatingWebhookConfigurationTypeArrayOutput() MutatingWebhookConfigurationTypeArrayOutput {
@@ -1984,11 +1868,6 @@ func (i MutatingWebhookConfigurationListTypeArgs) ToMutatingWebhookConfiguration
 
 // MutatingWebhookConfigurationListTypeOutput is an output of MutatingWebhookConfigurationListType.
 type MutatingWebhookConfigurationListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingWebhookConfigurationListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingWebhookConfigurationListType)(nil))
-}
 
 //go:noinline
 func (o MutatingWebhookConfigurationListTypeOutput) ToMutatingWebhookConfigurationListTypeOutput() MutatingWebhookConfigurationListTypeOutput {
@@ -2064,9 +1943,6 @@ func (i MutationArgs) ToMutationOutputWithContext(ctx context.Context) MutationO
 type MutationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutationOutput) ElementType() reflect.Type { return impl.ElemOf((*Mutation)(nil)) }
-
-//go:noinline
 func (o MutationOutput) ToMutationOutput() MutationOutput { return o }
 
 //go:noinline
@@ -2113,9 +1989,6 @@ func (i MutationArray) ToMutationArrayOutputWithContext(ctx context.Context) Mut
 
 // MutationArrayOutput is an output of []Mutation.
 type MutationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutationArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Mutation)(nil)) }
 
 //go:noinline
 func (o MutationArrayOutput) ToMutationArrayOutput() MutationArrayOutput { return o }
@@ -2190,11 +2063,6 @@ func (i NamedRuleWithOperationsArgs) ToNamedRuleWithOperationsOutputWithContext(
 type NamedRuleWithOperationsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedRuleWithOperationsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedRuleWithOperations)(nil))
-}
-
-//go:noinline
 func (o NamedRuleWithOperationsOutput) ToNamedRuleWithOperationsOutput() NamedRuleWithOperationsOutput {
 	return o
 }
@@ -2264,11 +2132,6 @@ func (i NamedRuleWithOperationsArray) ToNamedRuleWithOperationsArrayOutputWithCo
 type NamedRuleWithOperationsArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedRuleWithOperationsArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamedRuleWithOperations)(nil))
-}
-
-//go:noinline
 func (o NamedRuleWithOperationsArrayOutput) ToNamedRuleWithOperationsArrayOutput() NamedRuleWithOperationsArrayOutput {
 	return o
 }
@@ -2321,9 +2184,6 @@ func (i ParamKindArgs) ToParamKindOutputWithContext(ctx context.Context) ParamKi
 
 // ParamKindOutput is an output of ParamKind.
 type ParamKindOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParamKindOutput) ElementType() reflect.Type { return impl.ElemOf((*ParamKind)(nil)) }
 
 //go:noinline
 func (o ParamKindOutput) ToParamKindOutput() ParamKindOutput { return o }
@@ -2389,9 +2249,6 @@ func (i *ptrToParamKind) ToParamKindPtrOutputWithContext(ctx context.Context) Pa
 
 // ParamKindPtrOutput is an output of *ParamKind.
 type ParamKindPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParamKindPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ParamKind)(nil)) }
 
 //go:noinline
 func (o ParamKindPtrOutput) ToParamKindPtrOutput() ParamKindPtrOutput { return o }
@@ -2460,9 +2317,6 @@ func (i ParamRefArgs) ToParamRefOutputWithContext(ctx context.Context) ParamRefO
 
 // ParamRefOutput is an output of ParamRef.
 type ParamRefOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParamRefOutput) ElementType() reflect.Type { return impl.ElemOf((*ParamRef)(nil)) }
 
 //go:noinline
 func (o ParamRefOutput) ToParamRefOutput() ParamRefOutput { return o }
@@ -2538,9 +2392,6 @@ func (i *ptrToParamRef) ToParamRefPtrOutputWithContext(ctx context.Context) Para
 
 // ParamRefPtrOutput is an output of *ParamRef.
 type ParamRefPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParamRefPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ParamRef)(nil)) }
 
 //go:noinline
 func (o ParamRefPtrOutput) ToParamRefPtrOutput() ParamRefPtrOutput { return o }
@@ -2629,11 +2480,6 @@ func (i RuleWithOperationsArgs) ToRuleWithOperationsOutputWithContext(ctx contex
 type RuleWithOperationsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuleWithOperationsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuleWithOperations)(nil))
-}
-
-//go:noinline
 func (o RuleWithOperationsOutput) ToRuleWithOperationsOutput() RuleWithOperationsOutput { return o }
 
 //go:noinline
@@ -2694,11 +2540,6 @@ func (i RuleWithOperationsArray) ToRuleWithOperationsArrayOutputWithContext(ctx 
 
 // RuleWithOperationsArrayOutput is an output of []RuleWithOperations.
 type RuleWithOperationsArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuleWithOperationsArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]RuleWithOperations)(nil))
-}
 
 //go:noinline
 func (o RuleWithOperationsArrayOutput) ToRuleWithOperationsArrayOutput() RuleWithOperationsArrayOutput {
@@ -2763,11 +2604,6 @@ func (i ServiceReferenceArgs) ToServiceReferenceOutputWithContext(ctx context.Co
 
 // ServiceReferenceOutput is an output of ServiceReference.
 type ServiceReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceReference)(nil))
-}
 
 //go:noinline
 func (o ServiceReferenceOutput) ToServiceReferenceOutput() ServiceReferenceOutput { return o }
@@ -2851,11 +2687,6 @@ func (i *ptrToServiceReference) ToServiceReferencePtrOutputWithContext(ctx conte
 type ServiceReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceReference)(nil))
-}
-
-//go:noinline
 func (o ServiceReferencePtrOutput) ToServiceReferencePtrOutput() ServiceReferencePtrOutput { return o }
 
 //go:noinline
@@ -2926,9 +2757,6 @@ func (i TypeCheckingArgs) ToTypeCheckingOutputWithContext(ctx context.Context) T
 type TypeCheckingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TypeCheckingOutput) ElementType() reflect.Type { return impl.ElemOf((*TypeChecking)(nil)) }
-
-//go:noinline
 func (o TypeCheckingOutput) ToTypeCheckingOutput() TypeCheckingOutput { return o }
 
 //go:noinline
@@ -2989,9 +2817,6 @@ func (i *ptrToTypeChecking) ToTypeCheckingPtrOutputWithContext(ctx context.Conte
 
 // TypeCheckingPtrOutput is an output of *TypeChecking.
 type TypeCheckingPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypeCheckingPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*TypeChecking)(nil)) }
 
 //go:noinline
 func (o TypeCheckingPtrOutput) ToTypeCheckingPtrOutput() TypeCheckingPtrOutput { return o }
@@ -3065,11 +2890,6 @@ func (i ValidatingAdmissionPolicyTypeArgs) ToValidatingAdmissionPolicyTypeOutput
 type ValidatingAdmissionPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyType)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyTypeOutput) ToValidatingAdmissionPolicyTypeOutput() ValidatingAdmissionPolicyTypeOutput {
 	return o
 }
@@ -3132,11 +2952,6 @@ func (i ValidatingAdmissionPolicyTypeArray) ToValidatingAdmissionPolicyTypeArray
 
 // ValidatingAdmissionPolicyTypeArrayOutput is an output of []ValidatingAdmissionPolicyType.
 type ValidatingAdmissionPolicyTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ValidatingAdmissionPolicyType)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyTypeArrayOutput) ToValidatingAdmissionPolicyTypeArrayOutput() ValidatingAdmissionPolicyTypeArrayOutput {
@@ -3205,11 +3020,6 @@ func (i ValidatingAdmissionPolicyBindingTypeArgs) ToValidatingAdmissionPolicyBin
 type ValidatingAdmissionPolicyBindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyBindingType)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingTypeOutput) ToValidatingAdmissionPolicyBindingTypeOutput() ValidatingAdmissionPolicyBindingTypeOutput {
 	return o
 }
@@ -3267,11 +3077,6 @@ func (i ValidatingAdmissionPolicyBindingTypeArray) ToValidatingAdmissionPolicyBi
 
 // ValidatingAdmissionPolicyBindingTypeArrayOutput is an output of []ValidatingAdmissionPolicyBindingType.
 type ValidatingAdmissionPolicyBindingTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ValidatingAdmissionPolicyBindingType)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingTypeArrayOutput) ToValidatingAdmissionPolicyBindingTypeArrayOutput() ValidatingAdmissionPolicyBindingTypeArrayOutput {
@@ -3337,11 +3142,6 @@ func (i ValidatingAdmissionPolicyBindingListTypeArgs) ToValidatingAdmissionPolic
 
 // ValidatingAdmissionPolicyBindingListTypeOutput is an output of ValidatingAdmissionPolicyBindingListType.
 type ValidatingAdmissionPolicyBindingListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyBindingListType)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingListTypeOutput) ToValidatingAdmissionPolicyBindingListTypeOutput() ValidatingAdmissionPolicyBindingListTypeOutput {
@@ -3425,11 +3225,6 @@ func (i ValidatingAdmissionPolicyBindingSpecArgs) ToValidatingAdmissionPolicyBin
 type ValidatingAdmissionPolicyBindingSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyBindingSpec)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingSpecOutput) ToValidatingAdmissionPolicyBindingSpecOutput() ValidatingAdmissionPolicyBindingSpecOutput {
 	return o
 }
@@ -3508,11 +3303,6 @@ func (i ValidatingAdmissionPolicyListTypeArgs) ToValidatingAdmissionPolicyListTy
 
 // ValidatingAdmissionPolicyListTypeOutput is an output of ValidatingAdmissionPolicyListType.
 type ValidatingAdmissionPolicyListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyListType)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyListTypeOutput) ToValidatingAdmissionPolicyListTypeOutput() ValidatingAdmissionPolicyListTypeOutput {
@@ -3606,11 +3396,6 @@ func (i ValidatingAdmissionPolicySpecArgs) ToValidatingAdmissionPolicySpecOutput
 
 // ValidatingAdmissionPolicySpecOutput is an output of ValidatingAdmissionPolicySpec.
 type ValidatingAdmissionPolicySpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicySpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicySpec)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicySpecOutput) ToValidatingAdmissionPolicySpecOutput() ValidatingAdmissionPolicySpecOutput {
@@ -3711,11 +3496,6 @@ func (i *ptrToValidatingAdmissionPolicySpec) ToValidatingAdmissionPolicySpecPtrO
 type ValidatingAdmissionPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicySpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicySpec)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicySpecPtrOutput) ToValidatingAdmissionPolicySpecPtrOutput() ValidatingAdmissionPolicySpecPtrOutput {
 	return o
 }
@@ -3813,11 +3593,6 @@ func (i ValidatingAdmissionPolicyStatusArgs) ToValidatingAdmissionPolicyStatusOu
 type ValidatingAdmissionPolicyStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyStatus)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyStatusOutput) ToValidatingAdmissionPolicyStatusOutput() ValidatingAdmissionPolicyStatusOutput {
 	return o
 }
@@ -3894,11 +3669,6 @@ func (i *ptrToValidatingAdmissionPolicyStatus) ToValidatingAdmissionPolicyStatus
 
 // ValidatingAdmissionPolicyStatusPtrOutput is an output of *ValidatingAdmissionPolicyStatus.
 type ValidatingAdmissionPolicyStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyStatus)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyStatusPtrOutput) ToValidatingAdmissionPolicyStatusPtrOutput() ValidatingAdmissionPolicyStatusPtrOutput {
@@ -4010,11 +3780,6 @@ func (i ValidatingWebhookArgs) ToValidatingWebhookOutputWithContext(ctx context.
 type ValidatingWebhookOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingWebhook)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookOutput) ToValidatingWebhookOutput() ValidatingWebhookOutput { return o }
 
 //go:noinline
@@ -4107,11 +3872,6 @@ func (i ValidatingWebhookArray) ToValidatingWebhookArrayOutputWithContext(ctx co
 type ValidatingWebhookArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ValidatingWebhook)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookArrayOutput) ToValidatingWebhookArrayOutput() ValidatingWebhookArrayOutput {
 	return o
 }
@@ -4178,11 +3938,6 @@ func (i ValidatingWebhookConfigurationTypeArgs) ToValidatingWebhookConfiguration
 type ValidatingWebhookConfigurationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingWebhookConfigurationType)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationTypeOutput) ToValidatingWebhookConfigurationTypeOutput() ValidatingWebhookConfigurationTypeOutput {
 	return o
 }
@@ -4240,11 +3995,6 @@ func (i ValidatingWebhookConfigurationTypeArray) ToValidatingWebhookConfiguratio
 
 // ValidatingWebhookConfigurationTypeArrayOutput is an output of []ValidatingWebhookConfigurationType.
 type ValidatingWebhookConfigurationTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingWebhookConfigurationTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ValidatingWebhookConfigurationType)(nil))
-}
 
 //go:noinline
 func (o ValidatingWebhookConfigurationTypeArrayOutput) ToValidatingWebhookConfigurationTypeArrayOutput() ValidatingWebhookConfigurationTypeArrayOutput {
@@ -4310,11 +4060,6 @@ func (i ValidatingWebhookConfigurationListTypeArgs) ToValidatingWebhookConfigura
 
 // ValidatingWebhookConfigurationListTypeOutput is an output of ValidatingWebhookConfigurationListType.
 type ValidatingWebhookConfigurationListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingWebhookConfigurationListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingWebhookConfigurationListType)(nil))
-}
 
 //go:noinline
 func (o ValidatingWebhookConfigurationListTypeOutput) ToValidatingWebhookConfigurationListTypeOutput() ValidatingWebhookConfigurationListTypeOutput {
@@ -4396,9 +4141,6 @@ func (i ValidationArgs) ToValidationOutputWithContext(ctx context.Context) Valid
 type ValidationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidationOutput) ElementType() reflect.Type { return impl.ElemOf((*Validation)(nil)) }
-
-//go:noinline
 func (o ValidationOutput) ToValidationOutput() ValidationOutput { return o }
 
 //go:noinline
@@ -4450,9 +4192,6 @@ func (i ValidationArray) ToValidationArrayOutputWithContext(ctx context.Context)
 
 // ValidationArrayOutput is an output of []Validation.
 type ValidationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidationArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Validation)(nil)) }
 
 //go:noinline
 func (o ValidationArrayOutput) ToValidationArrayOutput() ValidationArrayOutput { return o }
@@ -4507,9 +4246,6 @@ func (i VariableArgs) ToVariableOutputWithContext(ctx context.Context) VariableO
 type VariableOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VariableOutput) ElementType() reflect.Type { return impl.ElemOf((*Variable)(nil)) }
-
-//go:noinline
 func (o VariableOutput) ToVariableOutput() VariableOutput { return o }
 
 //go:noinline
@@ -4551,9 +4287,6 @@ func (i VariableArray) ToVariableArrayOutputWithContext(ctx context.Context) Var
 
 // VariableArrayOutput is an output of []Variable.
 type VariableArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VariableArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Variable)(nil)) }
 
 //go:noinline
 func (o VariableArrayOutput) ToVariableArrayOutput() VariableArrayOutput { return o }
@@ -4614,11 +4347,6 @@ func (i WebhookClientConfigArgs) ToWebhookClientConfigOutputWithContext(ctx cont
 
 // WebhookClientConfigOutput is an output of WebhookClientConfig.
 type WebhookClientConfigOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookClientConfigOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookClientConfig)(nil))
-}
 
 //go:noinline
 func (o WebhookClientConfigOutput) ToWebhookClientConfigOutput() WebhookClientConfigOutput { return o }

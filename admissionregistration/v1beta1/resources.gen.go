@@ -104,11 +104,6 @@ func (i *MutatingAdmissionPolicy) ToMutatingAdmissionPolicyOutputWithContext(ctx
 type MutatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicy)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyOutput) ToMutatingAdmissionPolicyOutput() MutatingAdmissionPolicyOutput {
 	return o
 }
@@ -168,11 +163,6 @@ func (i MutatingAdmissionPolicyArray) ToMutatingAdmissionPolicyArrayOutputWithCo
 type MutatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicy)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyArrayOutput) ToMutatingAdmissionPolicyArrayOutput() MutatingAdmissionPolicyArrayOutput {
 	return o
 }
@@ -215,11 +205,6 @@ func (i MutatingAdmissionPolicyMap) ToMutatingAdmissionPolicyMapOutputWithContex
 
 // MutatingAdmissionPolicyMapOutput is an output of map[string]*MutatingAdmissionPolicy.
 type MutatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicy)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyMapOutput) ToMutatingAdmissionPolicyMapOutput() MutatingAdmissionPolicyMapOutput {
@@ -329,11 +314,6 @@ func (i *MutatingAdmissionPolicyBinding) ToMutatingAdmissionPolicyBindingOutputW
 type MutatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyBinding)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingOutput) ToMutatingAdmissionPolicyBindingOutput() MutatingAdmissionPolicyBindingOutput {
 	return o
 }
@@ -393,11 +373,6 @@ func (i MutatingAdmissionPolicyBindingArray) ToMutatingAdmissionPolicyBindingArr
 type MutatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyBinding)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingArrayOutput) ToMutatingAdmissionPolicyBindingArrayOutput() MutatingAdmissionPolicyBindingArrayOutput {
 	return o
 }
@@ -440,11 +415,6 @@ func (i MutatingAdmissionPolicyBindingMap) ToMutatingAdmissionPolicyBindingMapOu
 
 // MutatingAdmissionPolicyBindingMapOutput is an output of map[string]*MutatingAdmissionPolicyBinding.
 type MutatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBinding)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingMapOutput) ToMutatingAdmissionPolicyBindingMapOutput() MutatingAdmissionPolicyBindingMapOutput {
@@ -554,11 +524,6 @@ func (i *MutatingAdmissionPolicyBindingList) ToMutatingAdmissionPolicyBindingLis
 type MutatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyBindingList)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingListOutput) ToMutatingAdmissionPolicyBindingListOutput() MutatingAdmissionPolicyBindingListOutput {
 	return o
 }
@@ -618,11 +583,6 @@ func (i MutatingAdmissionPolicyBindingListArray) ToMutatingAdmissionPolicyBindin
 type MutatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyBindingList)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingListArrayOutput) ToMutatingAdmissionPolicyBindingListArrayOutput() MutatingAdmissionPolicyBindingListArrayOutput {
 	return o
 }
@@ -665,11 +625,6 @@ func (i MutatingAdmissionPolicyBindingListMap) ToMutatingAdmissionPolicyBindingL
 
 // MutatingAdmissionPolicyBindingListMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingList.
 type MutatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBindingList)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingListMapOutput) ToMutatingAdmissionPolicyBindingListMapOutput() MutatingAdmissionPolicyBindingListMapOutput {
@@ -779,11 +734,6 @@ func (i *MutatingAdmissionPolicyList) ToMutatingAdmissionPolicyListOutputWithCon
 type MutatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyList)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyListOutput) ToMutatingAdmissionPolicyListOutput() MutatingAdmissionPolicyListOutput {
 	return o
 }
@@ -843,11 +793,6 @@ func (i MutatingAdmissionPolicyListArray) ToMutatingAdmissionPolicyListArrayOutp
 type MutatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyList)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyListArrayOutput) ToMutatingAdmissionPolicyListArrayOutput() MutatingAdmissionPolicyListArrayOutput {
 	return o
 }
@@ -890,11 +835,6 @@ func (i MutatingAdmissionPolicyListMap) ToMutatingAdmissionPolicyListMapOutputWi
 
 // MutatingAdmissionPolicyListMapOutput is an output of map[string]*MutatingAdmissionPolicyList.
 type MutatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyList)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyListMapOutput) ToMutatingAdmissionPolicyListMapOutput() MutatingAdmissionPolicyListMapOutput {
@@ -1004,11 +944,6 @@ func (i *MutatingWebhookConfiguration) ToMutatingWebhookConfigurationOutputWithC
 type MutatingWebhookConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingWebhookConfiguration)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationOutput) ToMutatingWebhookConfigurationOutput() MutatingWebhookConfigurationOutput {
 	return o
 }
@@ -1068,11 +1003,6 @@ func (i MutatingWebhookConfigurationArray) ToMutatingWebhookConfigurationArrayOu
 type MutatingWebhookConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingWebhookConfiguration)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationArrayOutput) ToMutatingWebhookConfigurationArrayOutput() MutatingWebhookConfigurationArrayOutput {
 	return o
 }
@@ -1115,11 +1045,6 @@ func (i MutatingWebhookConfigurationMap) ToMutatingWebhookConfigurationMapOutput
 
 // MutatingWebhookConfigurationMapOutput is an output of map[string]*MutatingWebhookConfiguration.
 type MutatingWebhookConfigurationMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingWebhookConfigurationMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingWebhookConfiguration)(nil))
-}
 
 //go:noinline
 func (o MutatingWebhookConfigurationMapOutput) ToMutatingWebhookConfigurationMapOutput() MutatingWebhookConfigurationMapOutput {
@@ -1229,11 +1154,6 @@ func (i *MutatingWebhookConfigurationList) ToMutatingWebhookConfigurationListOut
 type MutatingWebhookConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingWebhookConfigurationList)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationListOutput) ToMutatingWebhookConfigurationListOutput() MutatingWebhookConfigurationListOutput {
 	return o
 }
@@ -1293,11 +1213,6 @@ func (i MutatingWebhookConfigurationListArray) ToMutatingWebhookConfigurationLis
 type MutatingWebhookConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingWebhookConfigurationList)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationListArrayOutput) ToMutatingWebhookConfigurationListArrayOutput() MutatingWebhookConfigurationListArrayOutput {
 	return o
 }
@@ -1340,11 +1255,6 @@ func (i MutatingWebhookConfigurationListMap) ToMutatingWebhookConfigurationListM
 
 // MutatingWebhookConfigurationListMapOutput is an output of map[string]*MutatingWebhookConfigurationList.
 type MutatingWebhookConfigurationListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingWebhookConfigurationListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingWebhookConfigurationList)(nil))
-}
 
 //go:noinline
 func (o MutatingWebhookConfigurationListMapOutput) ToMutatingWebhookConfigurationListMapOutput() MutatingWebhookConfigurationListMapOutput {
@@ -1455,11 +1365,6 @@ func (i *ValidatingAdmissionPolicy) ToValidatingAdmissionPolicyOutputWithContext
 type ValidatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicy)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyOutput) ToValidatingAdmissionPolicyOutput() ValidatingAdmissionPolicyOutput {
 	return o
 }
@@ -1524,11 +1429,6 @@ func (i ValidatingAdmissionPolicyArray) ToValidatingAdmissionPolicyArrayOutputWi
 type ValidatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicy)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyArrayOutput) ToValidatingAdmissionPolicyArrayOutput() ValidatingAdmissionPolicyArrayOutput {
 	return o
 }
@@ -1571,11 +1471,6 @@ func (i ValidatingAdmissionPolicyMap) ToValidatingAdmissionPolicyMapOutputWithCo
 
 // ValidatingAdmissionPolicyMapOutput is an output of map[string]*ValidatingAdmissionPolicy.
 type ValidatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicy)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyMapOutput) ToValidatingAdmissionPolicyMapOutput() ValidatingAdmissionPolicyMapOutput {
@@ -1685,11 +1580,6 @@ func (i *ValidatingAdmissionPolicyBinding) ToValidatingAdmissionPolicyBindingOut
 type ValidatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyBinding)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingOutput) ToValidatingAdmissionPolicyBindingOutput() ValidatingAdmissionPolicyBindingOutput {
 	return o
 }
@@ -1749,11 +1639,6 @@ func (i ValidatingAdmissionPolicyBindingArray) ToValidatingAdmissionPolicyBindin
 type ValidatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyBinding)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingArrayOutput) ToValidatingAdmissionPolicyBindingArrayOutput() ValidatingAdmissionPolicyBindingArrayOutput {
 	return o
 }
@@ -1796,11 +1681,6 @@ func (i ValidatingAdmissionPolicyBindingMap) ToValidatingAdmissionPolicyBindingM
 
 // ValidatingAdmissionPolicyBindingMapOutput is an output of map[string]*ValidatingAdmissionPolicyBinding.
 type ValidatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBinding)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingMapOutput) ToValidatingAdmissionPolicyBindingMapOutput() ValidatingAdmissionPolicyBindingMapOutput {
@@ -1910,11 +1790,6 @@ func (i *ValidatingAdmissionPolicyBindingList) ToValidatingAdmissionPolicyBindin
 type ValidatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyBindingList)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingListOutput) ToValidatingAdmissionPolicyBindingListOutput() ValidatingAdmissionPolicyBindingListOutput {
 	return o
 }
@@ -1974,11 +1849,6 @@ func (i ValidatingAdmissionPolicyBindingListArray) ToValidatingAdmissionPolicyBi
 type ValidatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyBindingList)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingListArrayOutput) ToValidatingAdmissionPolicyBindingListArrayOutput() ValidatingAdmissionPolicyBindingListArrayOutput {
 	return o
 }
@@ -2021,11 +1891,6 @@ func (i ValidatingAdmissionPolicyBindingListMap) ToValidatingAdmissionPolicyBind
 
 // ValidatingAdmissionPolicyBindingListMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingList.
 type ValidatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBindingList)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingListMapOutput) ToValidatingAdmissionPolicyBindingListMapOutput() ValidatingAdmissionPolicyBindingListMapOutput {
@@ -2135,11 +2000,6 @@ func (i *ValidatingAdmissionPolicyList) ToValidatingAdmissionPolicyListOutputWit
 type ValidatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyList)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyListOutput) ToValidatingAdmissionPolicyListOutput() ValidatingAdmissionPolicyListOutput {
 	return o
 }
@@ -2199,11 +2059,6 @@ func (i ValidatingAdmissionPolicyListArray) ToValidatingAdmissionPolicyListArray
 type ValidatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyList)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyListArrayOutput) ToValidatingAdmissionPolicyListArrayOutput() ValidatingAdmissionPolicyListArrayOutput {
 	return o
 }
@@ -2246,11 +2101,6 @@ func (i ValidatingAdmissionPolicyListMap) ToValidatingAdmissionPolicyListMapOutp
 
 // ValidatingAdmissionPolicyListMapOutput is an output of map[string]*ValidatingAdmissionPolicyList.
 type ValidatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyList)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyListMapOutput) ToValidatingAdmissionPolicyListMapOutput() ValidatingAdmissionPolicyListMapOutput {
@@ -2360,11 +2210,6 @@ func (i *ValidatingWebhookConfiguration) ToValidatingWebhookConfigurationOutputW
 type ValidatingWebhookConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingWebhookConfiguration)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationOutput) ToValidatingWebhookConfigurationOutput() ValidatingWebhookConfigurationOutput {
 	return o
 }
@@ -2424,11 +2269,6 @@ func (i ValidatingWebhookConfigurationArray) ToValidatingWebhookConfigurationArr
 type ValidatingWebhookConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingWebhookConfiguration)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationArrayOutput) ToValidatingWebhookConfigurationArrayOutput() ValidatingWebhookConfigurationArrayOutput {
 	return o
 }
@@ -2471,11 +2311,6 @@ func (i ValidatingWebhookConfigurationMap) ToValidatingWebhookConfigurationMapOu
 
 // ValidatingWebhookConfigurationMapOutput is an output of map[string]*ValidatingWebhookConfiguration.
 type ValidatingWebhookConfigurationMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingWebhookConfigurationMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingWebhookConfiguration)(nil))
-}
 
 //go:noinline
 func (o ValidatingWebhookConfigurationMapOutput) ToValidatingWebhookConfigurationMapOutput() ValidatingWebhookConfigurationMapOutput {
@@ -2585,11 +2420,6 @@ func (i *ValidatingWebhookConfigurationList) ToValidatingWebhookConfigurationLis
 type ValidatingWebhookConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingWebhookConfigurationList)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationListOutput) ToValidatingWebhookConfigurationListOutput() ValidatingWebhookConfigurationListOutput {
 	return o
 }
@@ -2649,11 +2479,6 @@ func (i ValidatingWebhookConfigurationListArray) ToValidatingWebhookConfiguratio
 type ValidatingWebhookConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingWebhookConfigurationList)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationListArrayOutput) ToValidatingWebhookConfigurationListArrayOutput() ValidatingWebhookConfigurationListArrayOutput {
 	return o
 }
@@ -2696,11 +2521,6 @@ func (i ValidatingWebhookConfigurationListMap) ToValidatingWebhookConfigurationL
 
 // ValidatingWebhookConfigurationListMapOutput is an output of map[string]*ValidatingWebhookConfigurationList.
 type ValidatingWebhookConfigurationListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingWebhookConfigurationListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingWebhookConfigurationList)(nil))
-}
 
 //go:noinline
 func (o ValidatingWebhookConfigurationListMapOutput) ToValidatingWebhookConfigurationListMapOutput() ValidatingWebhookConfigurationListMapOutput {

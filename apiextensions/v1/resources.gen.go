@@ -101,11 +101,6 @@ func (i *CustomResourceDefinition) ToCustomResourceDefinitionOutputWithContext(c
 type CustomResourceDefinitionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceDefinition)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionOutput) ToCustomResourceDefinitionOutput() CustomResourceDefinitionOutput {
 	return o
 }
@@ -170,11 +165,6 @@ func (i CustomResourceDefinitionArray) ToCustomResourceDefinitionArrayOutputWith
 type CustomResourceDefinitionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CustomResourceDefinition)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionArrayOutput) ToCustomResourceDefinitionArrayOutput() CustomResourceDefinitionArrayOutput {
 	return o
 }
@@ -217,11 +207,6 @@ func (i CustomResourceDefinitionMap) ToCustomResourceDefinitionMapOutputWithCont
 
 // CustomResourceDefinitionMapOutput is an output of map[string]*CustomResourceDefinition.
 type CustomResourceDefinitionMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CustomResourceDefinition)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionMapOutput) ToCustomResourceDefinitionMapOutput() CustomResourceDefinitionMapOutput {
@@ -327,11 +312,6 @@ func (i *CustomResourceDefinitionList) ToCustomResourceDefinitionListOutputWithC
 type CustomResourceDefinitionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceDefinitionList)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionListOutput) ToCustomResourceDefinitionListOutput() CustomResourceDefinitionListOutput {
 	return o
 }
@@ -391,11 +371,6 @@ func (i CustomResourceDefinitionListArray) ToCustomResourceDefinitionListArrayOu
 type CustomResourceDefinitionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CustomResourceDefinitionList)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionListArrayOutput) ToCustomResourceDefinitionListArrayOutput() CustomResourceDefinitionListArrayOutput {
 	return o
 }
@@ -438,11 +413,6 @@ func (i CustomResourceDefinitionListMap) ToCustomResourceDefinitionListMapOutput
 
 // CustomResourceDefinitionListMapOutput is an output of map[string]*CustomResourceDefinitionList.
 type CustomResourceDefinitionListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CustomResourceDefinitionList)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionListMapOutput) ToCustomResourceDefinitionListMapOutput() CustomResourceDefinitionListMapOutput {

@@ -71,11 +71,6 @@ func (i CustomResourceColumnDefinitionArgs) ToCustomResourceColumnDefinitionOutp
 type CustomResourceColumnDefinitionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceColumnDefinitionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceColumnDefinition)(nil))
-}
-
-//go:noinline
 func (o CustomResourceColumnDefinitionOutput) ToCustomResourceColumnDefinitionOutput() CustomResourceColumnDefinitionOutput {
 	return o
 }
@@ -145,11 +140,6 @@ func (i CustomResourceColumnDefinitionArray) ToCustomResourceColumnDefinitionArr
 type CustomResourceColumnDefinitionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceColumnDefinitionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CustomResourceColumnDefinition)(nil))
-}
-
-//go:noinline
 func (o CustomResourceColumnDefinitionArrayOutput) ToCustomResourceColumnDefinitionArrayOutput() CustomResourceColumnDefinitionArrayOutput {
 	return o
 }
@@ -206,11 +196,6 @@ func (i CustomResourceConversionArgs) ToCustomResourceConversionOutputWithContex
 
 // CustomResourceConversionOutput is an output of CustomResourceConversion.
 type CustomResourceConversionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceConversionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceConversion)(nil))
-}
 
 //go:noinline
 func (o CustomResourceConversionOutput) ToCustomResourceConversionOutput() CustomResourceConversionOutput {
@@ -284,11 +269,6 @@ func (i *ptrToCustomResourceConversion) ToCustomResourceConversionPtrOutputWithC
 
 // CustomResourceConversionPtrOutput is an output of *CustomResourceConversion.
 type CustomResourceConversionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceConversionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceConversion)(nil))
-}
 
 //go:noinline
 func (o CustomResourceConversionPtrOutput) ToCustomResourceConversionPtrOutput() CustomResourceConversionPtrOutput {
@@ -371,11 +351,6 @@ func (i CustomResourceDefinitionTypeArgs) ToCustomResourceDefinitionTypeOutputWi
 type CustomResourceDefinitionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionType)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionTypeOutput) ToCustomResourceDefinitionTypeOutput() CustomResourceDefinitionTypeOutput {
 	return o
 }
@@ -438,11 +413,6 @@ func (i CustomResourceDefinitionTypeArray) ToCustomResourceDefinitionTypeArrayOu
 
 // CustomResourceDefinitionTypeArrayOutput is an output of []CustomResourceDefinitionType.
 type CustomResourceDefinitionTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CustomResourceDefinitionType)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionTypeArrayOutput) ToCustomResourceDefinitionTypeArrayOutput() CustomResourceDefinitionTypeArrayOutput {
@@ -519,11 +489,6 @@ func (i CustomResourceDefinitionConditionArgs) ToCustomResourceDefinitionConditi
 type CustomResourceDefinitionConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionCondition)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionConditionOutput) ToCustomResourceDefinitionConditionOutput() CustomResourceDefinitionConditionOutput {
 	return o
 }
@@ -593,11 +558,6 @@ func (i CustomResourceDefinitionConditionArray) ToCustomResourceDefinitionCondit
 type CustomResourceDefinitionConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CustomResourceDefinitionCondition)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionConditionArrayOutput) ToCustomResourceDefinitionConditionArrayOutput() CustomResourceDefinitionConditionArrayOutput {
 	return o
 }
@@ -661,11 +621,6 @@ func (i CustomResourceDefinitionListTypeArgs) ToCustomResourceDefinitionListType
 
 // CustomResourceDefinitionListTypeOutput is an output of CustomResourceDefinitionListType.
 type CustomResourceDefinitionListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionListType)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionListTypeOutput) ToCustomResourceDefinitionListTypeOutput() CustomResourceDefinitionListTypeOutput {
@@ -755,11 +710,6 @@ func (i CustomResourceDefinitionNamesArgs) ToCustomResourceDefinitionNamesOutput
 
 // CustomResourceDefinitionNamesOutput is an output of CustomResourceDefinitionNames.
 type CustomResourceDefinitionNamesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionNamesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionNames)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionNamesOutput) ToCustomResourceDefinitionNamesOutput() CustomResourceDefinitionNamesOutput {
@@ -853,11 +803,6 @@ func (i *ptrToCustomResourceDefinitionNames) ToCustomResourceDefinitionNamesPtrO
 
 // CustomResourceDefinitionNamesPtrOutput is an output of *CustomResourceDefinitionNames.
 type CustomResourceDefinitionNamesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionNamesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceDefinitionNames)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionNamesPtrOutput) ToCustomResourceDefinitionNamesPtrOutput() CustomResourceDefinitionNamesPtrOutput {
@@ -964,11 +909,6 @@ func (i CustomResourceDefinitionSpecArgs) ToCustomResourceDefinitionSpecOutputWi
 type CustomResourceDefinitionSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionSpec)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionSpecOutput) ToCustomResourceDefinitionSpecOutput() CustomResourceDefinitionSpecOutput {
 	return o
 }
@@ -1060,11 +1000,6 @@ func (i CustomResourceDefinitionStatusArgs) ToCustomResourceDefinitionStatusOutp
 type CustomResourceDefinitionStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionStatus)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionStatusOutput) ToCustomResourceDefinitionStatusOutput() CustomResourceDefinitionStatusOutput {
 	return o
 }
@@ -1146,11 +1081,6 @@ func (i *ptrToCustomResourceDefinitionStatus) ToCustomResourceDefinitionStatusPt
 
 // CustomResourceDefinitionStatusPtrOutput is an output of *CustomResourceDefinitionStatus.
 type CustomResourceDefinitionStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceDefinitionStatus)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionStatusPtrOutput) ToCustomResourceDefinitionStatusPtrOutput() CustomResourceDefinitionStatusPtrOutput {
@@ -1259,11 +1189,6 @@ func (i CustomResourceDefinitionVersionArgs) ToCustomResourceDefinitionVersionOu
 type CustomResourceDefinitionVersionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionVersionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionVersion)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionVersionOutput) ToCustomResourceDefinitionVersionOutput() CustomResourceDefinitionVersionOutput {
 	return o
 }
@@ -1348,11 +1273,6 @@ func (i CustomResourceDefinitionVersionArray) ToCustomResourceDefinitionVersionA
 type CustomResourceDefinitionVersionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionVersionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CustomResourceDefinitionVersion)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionVersionArrayOutput) ToCustomResourceDefinitionVersionArrayOutput() CustomResourceDefinitionVersionArrayOutput {
 	return o
 }
@@ -1413,11 +1333,6 @@ func (i CustomResourceSubresourceScaleArgs) ToCustomResourceSubresourceScaleOutp
 
 // CustomResourceSubresourceScaleOutput is an output of CustomResourceSubresourceScale.
 type CustomResourceSubresourceScaleOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceSubresourceScaleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceSubresourceScale)(nil))
-}
 
 //go:noinline
 func (o CustomResourceSubresourceScaleOutput) ToCustomResourceSubresourceScaleOutput() CustomResourceSubresourceScaleOutput {
@@ -1498,11 +1413,6 @@ func (i *ptrToCustomResourceSubresourceScale) ToCustomResourceSubresourceScalePt
 type CustomResourceSubresourceScalePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceSubresourceScalePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceSubresourceScale)(nil))
-}
-
-//go:noinline
 func (o CustomResourceSubresourceScalePtrOutput) ToCustomResourceSubresourceScalePtrOutput() CustomResourceSubresourceScalePtrOutput {
 	return o
 }
@@ -1567,11 +1477,6 @@ func (i CustomResourceSubresourceStatusArgs) ToCustomResourceSubresourceStatusOu
 type CustomResourceSubresourceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceSubresourceStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceSubresourceStatus)(nil))
-}
-
-//go:noinline
 func (o CustomResourceSubresourceStatusOutput) ToCustomResourceSubresourceStatusOutput() CustomResourceSubresourceStatusOutput {
 	return o
 }
@@ -1623,11 +1528,6 @@ func (i CustomResourceSubresourcesArgs) ToCustomResourceSubresourcesOutputWithCo
 
 // CustomResourceSubresourcesOutput is an output of CustomResourceSubresources.
 type CustomResourceSubresourcesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceSubresourcesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceSubresources)(nil))
-}
 
 //go:noinline
 func (o CustomResourceSubresourcesOutput) ToCustomResourceSubresourcesOutput() CustomResourceSubresourcesOutput {
@@ -1703,11 +1603,6 @@ func (i *ptrToCustomResourceSubresources) ToCustomResourceSubresourcesPtrOutputW
 type CustomResourceSubresourcesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceSubresourcesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceSubresources)(nil))
-}
-
-//go:noinline
 func (o CustomResourceSubresourcesPtrOutput) ToCustomResourceSubresourcesPtrOutput() CustomResourceSubresourcesPtrOutput {
 	return o
 }
@@ -1770,11 +1665,6 @@ func (i CustomResourceValidationArgs) ToCustomResourceValidationOutputWithContex
 
 // CustomResourceValidationOutput is an output of CustomResourceValidation.
 type CustomResourceValidationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceValidationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceValidation)(nil))
-}
 
 //go:noinline
 func (o CustomResourceValidationOutput) ToCustomResourceValidationOutput() CustomResourceValidationOutput {
@@ -1845,11 +1735,6 @@ func (i *ptrToCustomResourceValidation) ToCustomResourceValidationPtrOutputWithC
 type CustomResourceValidationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceValidationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceValidation)(nil))
-}
-
-//go:noinline
 func (o CustomResourceValidationPtrOutput) ToCustomResourceValidationPtrOutput() CustomResourceValidationPtrOutput {
 	return o
 }
@@ -1911,11 +1796,6 @@ func (i ExternalDocumentationArgs) ToExternalDocumentationOutputWithContext(ctx 
 
 // ExternalDocumentationOutput is an output of ExternalDocumentation.
 type ExternalDocumentationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalDocumentationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalDocumentation)(nil))
-}
 
 //go:noinline
 func (o ExternalDocumentationOutput) ToExternalDocumentationOutput() ExternalDocumentationOutput {
@@ -1991,11 +1871,6 @@ func (i *ptrToExternalDocumentation) ToExternalDocumentationPtrOutputWithContext
 type ExternalDocumentationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalDocumentationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalDocumentation)(nil))
-}
-
-//go:noinline
 func (o ExternalDocumentationPtrOutput) ToExternalDocumentationPtrOutput() ExternalDocumentationPtrOutput {
 	return o
 }
@@ -2049,9 +1924,6 @@ func (i JSONArgs) ToJSONOutputWithContext(ctx context.Context) JSONOutput {
 
 // JSONOutput is an output of JSON.
 type JSONOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONOutput) ElementType() reflect.Type { return impl.ElemOf((*JSON)(nil)) }
 
 //go:noinline
 func (o JSONOutput) ToJSONOutput() JSONOutput { return o }
@@ -2267,9 +2139,6 @@ func (i JSONSchemaPropsArgs) ToJSONSchemaPropsOutputWithContext(ctx context.Cont
 
 // JSONSchemaPropsOutput is an output of JSONSchemaProps.
 type JSONSchemaPropsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONSchemaPropsOutput) ElementType() reflect.Type { return impl.ElemOf((*JSONSchemaProps)(nil)) }
 
 //go:noinline
 func (o JSONSchemaPropsOutput) ToJSONSchemaPropsOutput() JSONSchemaPropsOutput { return o }
@@ -2551,11 +2420,6 @@ func (i *ptrToJSONSchemaProps) ToJSONSchemaPropsPtrOutputWithContext(ctx context
 type JSONSchemaPropsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONSchemaPropsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*JSONSchemaProps)(nil))
-}
-
-//go:noinline
 func (o JSONSchemaPropsPtrOutput) ToJSONSchemaPropsPtrOutput() JSONSchemaPropsPtrOutput { return o }
 
 //go:noinline
@@ -2816,11 +2680,6 @@ func (i JSONSchemaPropsArray) ToJSONSchemaPropsArrayOutputWithContext(ctx contex
 type JSONSchemaPropsArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONSchemaPropsArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]JSONSchemaProps)(nil))
-}
-
-//go:noinline
 func (o JSONSchemaPropsArrayOutput) ToJSONSchemaPropsArrayOutput() JSONSchemaPropsArrayOutput {
 	return o
 }
@@ -2863,11 +2722,6 @@ func (i JSONSchemaPropsMap) ToJSONSchemaPropsMapOutputWithContext(ctx context.Co
 
 // JSONSchemaPropsMapOutput is an output of map[string]JSONSchemaProps.
 type JSONSchemaPropsMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONSchemaPropsMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]JSONSchemaProps)(nil))
-}
 
 //go:noinline
 func (o JSONSchemaPropsMapOutput) ToJSONSchemaPropsMapOutput() JSONSchemaPropsMapOutput { return o }
@@ -2917,11 +2771,6 @@ func (i JSONSchemaPropsOrArrayArgs) ToJSONSchemaPropsOrArrayOutputWithContext(ct
 type JSONSchemaPropsOrArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONSchemaPropsOrArrayOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JSONSchemaPropsOrArray)(nil))
-}
-
-//go:noinline
 func (o JSONSchemaPropsOrArrayOutput) ToJSONSchemaPropsOrArrayOutput() JSONSchemaPropsOrArrayOutput {
 	return o
 }
@@ -2966,11 +2815,6 @@ func (i JSONSchemaPropsOrBoolArgs) ToJSONSchemaPropsOrBoolOutputWithContext(ctx 
 type JSONSchemaPropsOrBoolOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONSchemaPropsOrBoolOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JSONSchemaPropsOrBool)(nil))
-}
-
-//go:noinline
 func (o JSONSchemaPropsOrBoolOutput) ToJSONSchemaPropsOrBoolOutput() JSONSchemaPropsOrBoolOutput {
 	return o
 }
@@ -3013,11 +2857,6 @@ func (i JSONSchemaPropsOrStringArrayArgs) ToJSONSchemaPropsOrStringArrayOutputWi
 
 // JSONSchemaPropsOrStringArrayOutput is an output of JSONSchemaPropsOrStringArray.
 type JSONSchemaPropsOrStringArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONSchemaPropsOrStringArrayOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JSONSchemaPropsOrStringArray)(nil))
-}
 
 //go:noinline
 func (o JSONSchemaPropsOrStringArrayOutput) ToJSONSchemaPropsOrStringArrayOutput() JSONSchemaPropsOrStringArrayOutput {
@@ -3067,9 +2906,6 @@ func (i SelectableFieldArgs) ToSelectableFieldOutputWithContext(ctx context.Cont
 type SelectableFieldOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelectableFieldOutput) ElementType() reflect.Type { return impl.ElemOf((*SelectableField)(nil)) }
-
-//go:noinline
 func (o SelectableFieldOutput) ToSelectableFieldOutput() SelectableFieldOutput { return o }
 
 //go:noinline
@@ -3108,11 +2944,6 @@ func (i SelectableFieldArray) ToSelectableFieldArrayOutputWithContext(ctx contex
 
 // SelectableFieldArrayOutput is an output of []SelectableField.
 type SelectableFieldArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelectableFieldArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]SelectableField)(nil))
-}
 
 //go:noinline
 func (o SelectableFieldArrayOutput) ToSelectableFieldArrayOutput() SelectableFieldArrayOutput {
@@ -3177,11 +3008,6 @@ func (i ServiceReferenceArgs) ToServiceReferenceOutputWithContext(ctx context.Co
 
 // ServiceReferenceOutput is an output of ServiceReference.
 type ServiceReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceReference)(nil))
-}
 
 //go:noinline
 func (o ServiceReferenceOutput) ToServiceReferenceOutput() ServiceReferenceOutput { return o }
@@ -3263,11 +3089,6 @@ func (i *ptrToServiceReference) ToServiceReferencePtrOutputWithContext(ctx conte
 
 // ServiceReferencePtrOutput is an output of *ServiceReference.
 type ServiceReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceReference)(nil))
-}
 
 //go:noinline
 func (o ServiceReferencePtrOutput) ToServiceReferencePtrOutput() ServiceReferencePtrOutput { return o }
@@ -3360,9 +3181,6 @@ func (i ValidationRuleArgs) ToValidationRuleOutputWithContext(ctx context.Contex
 type ValidationRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidationRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*ValidationRule)(nil)) }
-
-//go:noinline
 func (o ValidationRuleOutput) ToValidationRuleOutput() ValidationRuleOutput { return o }
 
 //go:noinline
@@ -3428,11 +3246,6 @@ func (i ValidationRuleArray) ToValidationRuleArrayOutputWithContext(ctx context.
 type ValidationRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidationRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ValidationRule)(nil))
-}
-
-//go:noinline
 func (o ValidationRuleArrayOutput) ToValidationRuleArrayOutput() ValidationRuleArrayOutput { return o }
 
 //go:noinline
@@ -3491,11 +3304,6 @@ func (i WebhookClientConfigArgs) ToWebhookClientConfigOutputWithContext(ctx cont
 
 // WebhookClientConfigOutput is an output of WebhookClientConfig.
 type WebhookClientConfigOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookClientConfigOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookClientConfig)(nil))
-}
 
 //go:noinline
 func (o WebhookClientConfigOutput) ToWebhookClientConfigOutput() WebhookClientConfigOutput { return o }
@@ -3574,11 +3382,6 @@ func (i *ptrToWebhookClientConfig) ToWebhookClientConfigPtrOutputWithContext(ctx
 type WebhookClientConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookClientConfigPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WebhookClientConfig)(nil))
-}
-
-//go:noinline
 func (o WebhookClientConfigPtrOutput) ToWebhookClientConfigPtrOutput() WebhookClientConfigPtrOutput {
 	return o
 }
@@ -3652,11 +3455,6 @@ func (i WebhookConversionArgs) ToWebhookConversionOutputWithContext(ctx context.
 type WebhookConversionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookConversionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookConversion)(nil))
-}
-
-//go:noinline
 func (o WebhookConversionOutput) ToWebhookConversionOutput() WebhookConversionOutput { return o }
 
 //go:noinline
@@ -3726,11 +3524,6 @@ func (i *ptrToWebhookConversion) ToWebhookConversionPtrOutputWithContext(ctx con
 
 // WebhookConversionPtrOutput is an output of *WebhookConversion.
 type WebhookConversionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookConversionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WebhookConversion)(nil))
-}
 
 //go:noinline
 func (o WebhookConversionPtrOutput) ToWebhookConversionPtrOutput() WebhookConversionPtrOutput {

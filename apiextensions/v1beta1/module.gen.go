@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -132,4 +134,218 @@ var declarations = impl.Package{
 		{Interface: (*WebhookClientConfigInput)(nil), Value: WebhookClientConfigArgs{}},
 		{Interface: (*WebhookClientConfigPtrInput)(nil), Value: WebhookClientConfigArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CustomResourceDefinitionOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceDefinition)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CustomResourceDefinition)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CustomResourceDefinition)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceDefinitionList)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CustomResourceDefinitionList)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CustomResourceDefinitionList)(nil))
+}
+
+//go:noinline
+func (CustomResourceColumnDefinitionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceColumnDefinition)(nil))
+}
+
+//go:noinline
+func (CustomResourceColumnDefinitionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CustomResourceColumnDefinition)(nil))
+}
+
+//go:noinline
+func (CustomResourceConversionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceConversion)(nil))
+}
+
+//go:noinline
+func (CustomResourceConversionPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceConversion)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionType)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CustomResourceDefinitionType)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionCondition)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CustomResourceDefinitionCondition)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionListType)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionNamesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionNames)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionNamesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceDefinitionNames)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionSpec)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionStatus)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceDefinitionStatus)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionVersionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionVersion)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionVersionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CustomResourceDefinitionVersion)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourceScaleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceSubresourceScale)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourceScalePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceSubresourceScale)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourceStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceSubresourceStatus)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourcesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceSubresources)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourcesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceSubresources)(nil))
+}
+
+//go:noinline
+func (CustomResourceValidationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceValidation)(nil))
+}
+
+//go:noinline
+func (CustomResourceValidationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceValidation)(nil))
+}
+
+//go:noinline
+func (ExternalDocumentationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExternalDocumentation)(nil))
+}
+
+//go:noinline
+func (ExternalDocumentationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExternalDocumentation)(nil))
+}
+
+//go:noinline
+func (JSONOutput) ElementType() reflect.Type { return impl.ElemOf((*JSON)(nil)) }
+
+//go:noinline
+func (JSONSchemaPropsOutput) ElementType() reflect.Type { return impl.ElemOf((*JSONSchemaProps)(nil)) }
+
+//go:noinline
+func (JSONSchemaPropsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*JSONSchemaProps)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]JSONSchemaProps)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]JSONSchemaProps)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsOrArrayOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JSONSchemaPropsOrArray)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsOrBoolOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JSONSchemaPropsOrBool)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsOrStringArrayOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JSONSchemaPropsOrStringArray)(nil))
+}
+
+//go:noinline
+func (ServiceReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceReference)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceReference)(nil))
+}
+
+//go:noinline
+func (WebhookClientConfigOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WebhookClientConfig)(nil))
+}
+
+//go:noinline
+func (WebhookClientConfigPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WebhookClientConfig)(nil))
 }

@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -84,4 +86,80 @@ var declarations = impl.Package{
 		{Interface: (*ServiceReferenceInput)(nil), Value: ServiceReferenceArgs{}},
 		{Interface: (*ServiceReferencePtrInput)(nil), Value: ServiceReferenceArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (APIServiceOutput) ElementType() reflect.Type { return impl.TypeOf((*APIService)(nil)) }
+
+//go:noinline
+func (APIServiceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*APIService)(nil)) }
+
+//go:noinline
+func (APIServiceMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*APIService)(nil))
+}
+
+//go:noinline
+func (APIServiceListOutput) ElementType() reflect.Type { return impl.TypeOf((*APIServiceList)(nil)) }
+
+//go:noinline
+func (APIServiceListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*APIServiceList)(nil))
+}
+
+//go:noinline
+func (APIServiceListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*APIServiceList)(nil))
+}
+
+//go:noinline
+func (APIServiceTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*APIServiceType)(nil)) }
+
+//go:noinline
+func (APIServiceTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]APIServiceType)(nil))
+}
+
+//go:noinline
+func (APIServiceConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIServiceCondition)(nil))
+}
+
+//go:noinline
+func (APIServiceConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]APIServiceCondition)(nil))
+}
+
+//go:noinline
+func (APIServiceListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIServiceListType)(nil))
+}
+
+//go:noinline
+func (APIServiceSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*APIServiceSpec)(nil)) }
+
+//go:noinline
+func (APIServiceSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*APIServiceSpec)(nil)) }
+
+//go:noinline
+func (APIServiceStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIServiceStatus)(nil))
+}
+
+//go:noinline
+func (APIServiceStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*APIServiceStatus)(nil))
+}
+
+//go:noinline
+func (ServiceReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceReference)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceReference)(nil))
 }

@@ -93,9 +93,6 @@ func (i *APIService) ToAPIServiceOutputWithContext(ctx context.Context) APIServi
 type APIServiceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceOutput) ElementType() reflect.Type { return impl.TypeOf((*APIService)(nil)) }
-
-//go:noinline
 func (o APIServiceOutput) ToAPIServiceOutput() APIServiceOutput { return o }
 
 //go:noinline
@@ -154,9 +151,6 @@ func (i APIServiceArray) ToAPIServiceArrayOutputWithContext(ctx context.Context)
 type APIServiceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*APIService)(nil)) }
-
-//go:noinline
 func (o APIServiceArrayOutput) ToAPIServiceArrayOutput() APIServiceArrayOutput { return o }
 
 //go:noinline
@@ -195,11 +189,6 @@ func (i APIServiceMap) ToAPIServiceMapOutputWithContext(ctx context.Context) API
 
 // APIServiceMapOutput is an output of map[string]*APIService.
 type APIServiceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServiceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*APIService)(nil))
-}
 
 //go:noinline
 func (o APIServiceMapOutput) ToAPIServiceMapOutput() APIServiceMapOutput { return o }
@@ -297,9 +286,6 @@ func (i *APIServiceList) ToAPIServiceListOutputWithContext(ctx context.Context) 
 type APIServiceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceListOutput) ElementType() reflect.Type { return impl.TypeOf((*APIServiceList)(nil)) }
-
-//go:noinline
 func (o APIServiceListOutput) ToAPIServiceListOutput() APIServiceListOutput { return o }
 
 //go:noinline
@@ -355,11 +341,6 @@ func (i APIServiceListArray) ToAPIServiceListArrayOutputWithContext(ctx context.
 type APIServiceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*APIServiceList)(nil))
-}
-
-//go:noinline
 func (o APIServiceListArrayOutput) ToAPIServiceListArrayOutput() APIServiceListArrayOutput { return o }
 
 //go:noinline
@@ -400,11 +381,6 @@ func (i APIServiceListMap) ToAPIServiceListMapOutputWithContext(ctx context.Cont
 
 // APIServiceListMapOutput is an output of map[string]*APIServiceList.
 type APIServiceListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServiceListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*APIServiceList)(nil))
-}
 
 //go:noinline
 func (o APIServiceListMapOutput) ToAPIServiceListMapOutput() APIServiceListMapOutput { return o }

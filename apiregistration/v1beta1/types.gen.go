@@ -65,9 +65,6 @@ func (i APIServiceTypeArgs) ToAPIServiceTypeOutputWithContext(ctx context.Contex
 type APIServiceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*APIServiceType)(nil)) }
-
-//go:noinline
 func (o APIServiceTypeOutput) ToAPIServiceTypeOutput() APIServiceTypeOutput { return o }
 
 //go:noinline
@@ -126,11 +123,6 @@ func (i APIServiceTypeArray) ToAPIServiceTypeArrayOutputWithContext(ctx context.
 
 // APIServiceTypeArrayOutput is an output of []APIServiceType.
 type APIServiceTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServiceTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]APIServiceType)(nil))
-}
 
 //go:noinline
 func (o APIServiceTypeArrayOutput) ToAPIServiceTypeArrayOutput() APIServiceTypeArrayOutput { return o }
@@ -201,11 +193,6 @@ func (i APIServiceConditionArgs) ToAPIServiceConditionOutputWithContext(ctx cont
 type APIServiceConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIServiceCondition)(nil))
-}
-
-//go:noinline
 func (o APIServiceConditionOutput) ToAPIServiceConditionOutput() APIServiceConditionOutput { return o }
 
 //go:noinline
@@ -266,11 +253,6 @@ func (i APIServiceConditionArray) ToAPIServiceConditionArrayOutputWithContext(ct
 
 // APIServiceConditionArrayOutput is an output of []APIServiceCondition.
 type APIServiceConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServiceConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]APIServiceCondition)(nil))
-}
 
 //go:noinline
 func (o APIServiceConditionArrayOutput) ToAPIServiceConditionArrayOutput() APIServiceConditionArrayOutput {
@@ -336,11 +318,6 @@ func (i APIServiceListTypeArgs) ToAPIServiceListTypeOutputWithContext(ctx contex
 
 // APIServiceListTypeOutput is an output of APIServiceListType.
 type APIServiceListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServiceListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIServiceListType)(nil))
-}
 
 //go:noinline
 func (o APIServiceListTypeOutput) ToAPIServiceListTypeOutput() APIServiceListTypeOutput { return o }
@@ -430,9 +407,6 @@ func (i APIServiceSpecArgs) ToAPIServiceSpecOutputWithContext(ctx context.Contex
 
 // APIServiceSpecOutput is an output of APIServiceSpec.
 type APIServiceSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServiceSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*APIServiceSpec)(nil)) }
 
 //go:noinline
 func (o APIServiceSpecOutput) ToAPIServiceSpecOutput() APIServiceSpecOutput { return o }
@@ -529,9 +503,6 @@ func (i *ptrToAPIServiceSpec) ToAPIServiceSpecPtrOutputWithContext(ctx context.C
 type APIServiceSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*APIServiceSpec)(nil)) }
-
-//go:noinline
 func (o APIServiceSpecPtrOutput) ToAPIServiceSpecPtrOutput() APIServiceSpecPtrOutput { return o }
 
 //go:noinline
@@ -617,11 +588,6 @@ func (i APIServiceStatusArgs) ToAPIServiceStatusOutputWithContext(ctx context.Co
 type APIServiceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIServiceStatus)(nil))
-}
-
-//go:noinline
 func (o APIServiceStatusOutput) ToAPIServiceStatusOutput() APIServiceStatusOutput { return o }
 
 //go:noinline
@@ -688,11 +654,6 @@ func (i *ptrToAPIServiceStatus) ToAPIServiceStatusPtrOutputWithContext(ctx conte
 type APIServiceStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*APIServiceStatus)(nil))
-}
-
-//go:noinline
 func (o APIServiceStatusPtrOutput) ToAPIServiceStatusPtrOutput() APIServiceStatusPtrOutput { return o }
 
 //go:noinline
@@ -754,11 +715,6 @@ func (i ServiceReferenceArgs) ToServiceReferenceOutputWithContext(ctx context.Co
 
 // ServiceReferenceOutput is an output of ServiceReference.
 type ServiceReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceReference)(nil))
-}
 
 //go:noinline
 func (o ServiceReferenceOutput) ToServiceReferenceOutput() ServiceReferenceOutput { return o }
@@ -835,11 +791,6 @@ func (i *ptrToServiceReference) ToServiceReferencePtrOutputWithContext(ctx conte
 
 // ServiceReferencePtrOutput is an output of *ServiceReference.
 type ServiceReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceReference)(nil))
-}
 
 //go:noinline
 func (o ServiceReferencePtrOutput) ToServiceReferencePtrOutput() ServiceReferencePtrOutput { return o }

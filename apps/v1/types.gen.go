@@ -68,11 +68,6 @@ func (i ControllerRevisionTypeArgs) ToControllerRevisionTypeOutputWithContext(ct
 type ControllerRevisionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionType)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionTypeOutput) ToControllerRevisionTypeOutput() ControllerRevisionTypeOutput {
 	return o
 }
@@ -135,11 +130,6 @@ func (i ControllerRevisionTypeArray) ToControllerRevisionTypeArrayOutputWithCont
 
 // ControllerRevisionTypeArrayOutput is an output of []ControllerRevisionType.
 type ControllerRevisionTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ControllerRevisionType)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionTypeArrayOutput) ToControllerRevisionTypeArrayOutput() ControllerRevisionTypeArrayOutput {
@@ -205,11 +195,6 @@ func (i ControllerRevisionListTypeArgs) ToControllerRevisionListTypeOutputWithCo
 
 // ControllerRevisionListTypeOutput is an output of ControllerRevisionListType.
 type ControllerRevisionListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionListType)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionListTypeOutput) ToControllerRevisionListTypeOutput() ControllerRevisionListTypeOutput {
@@ -295,9 +280,6 @@ func (i DaemonSetTypeArgs) ToDaemonSetTypeOutputWithContext(ctx context.Context)
 type DaemonSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetType)(nil)) }
-
-//go:noinline
 func (o DaemonSetTypeOutput) ToDaemonSetTypeOutput() DaemonSetTypeOutput { return o }
 
 //go:noinline
@@ -356,11 +338,6 @@ func (i DaemonSetTypeArray) ToDaemonSetTypeArrayOutputWithContext(ctx context.Co
 
 // DaemonSetTypeArrayOutput is an output of []DaemonSetType.
 type DaemonSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetType)(nil))
-}
 
 //go:noinline
 func (o DaemonSetTypeArrayOutput) ToDaemonSetTypeArrayOutput() DaemonSetTypeArrayOutput { return o }
@@ -431,11 +408,6 @@ func (i DaemonSetConditionArgs) ToDaemonSetConditionOutputWithContext(ctx contex
 type DaemonSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetCondition)(nil))
-}
-
-//go:noinline
 func (o DaemonSetConditionOutput) ToDaemonSetConditionOutput() DaemonSetConditionOutput { return o }
 
 //go:noinline
@@ -496,11 +468,6 @@ func (i DaemonSetConditionArray) ToDaemonSetConditionArrayOutputWithContext(ctx 
 
 // DaemonSetConditionArrayOutput is an output of []DaemonSetCondition.
 type DaemonSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetCondition)(nil))
-}
 
 //go:noinline
 func (o DaemonSetConditionArrayOutput) ToDaemonSetConditionArrayOutput() DaemonSetConditionArrayOutput {
@@ -566,11 +533,6 @@ func (i DaemonSetListTypeArgs) ToDaemonSetListTypeOutputWithContext(ctx context.
 
 // DaemonSetListTypeOutput is an output of DaemonSetListType.
 type DaemonSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetListType)(nil))
-}
 
 //go:noinline
 func (o DaemonSetListTypeOutput) ToDaemonSetListTypeOutput() DaemonSetListTypeOutput { return o }
@@ -652,9 +614,6 @@ func (i DaemonSetSpecArgs) ToDaemonSetSpecOutputWithContext(ctx context.Context)
 
 // DaemonSetSpecOutput is an output of DaemonSetSpec.
 type DaemonSetSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetSpec)(nil)) }
 
 //go:noinline
 func (o DaemonSetSpecOutput) ToDaemonSetSpecOutput() DaemonSetSpecOutput { return o }
@@ -761,9 +720,6 @@ func (i DaemonSetStatusArgs) ToDaemonSetStatusOutputWithContext(ctx context.Cont
 
 // DaemonSetStatusOutput is an output of DaemonSetStatus.
 type DaemonSetStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetStatus)(nil)) }
 
 //go:noinline
 func (o DaemonSetStatusOutput) ToDaemonSetStatusOutput() DaemonSetStatusOutput { return o }
@@ -875,11 +831,6 @@ func (i *ptrToDaemonSetStatus) ToDaemonSetStatusPtrOutputWithContext(ctx context
 type DaemonSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetStatus)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPtrOutput) ToDaemonSetStatusPtrOutput() DaemonSetStatusPtrOutput { return o }
 
 //go:noinline
@@ -986,11 +937,6 @@ func (i DaemonSetUpdateStrategyArgs) ToDaemonSetUpdateStrategyOutputWithContext(
 type DaemonSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetUpdateStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetUpdateStrategy)(nil))
-}
-
-//go:noinline
 func (o DaemonSetUpdateStrategyOutput) ToDaemonSetUpdateStrategyOutput() DaemonSetUpdateStrategyOutput {
 	return o
 }
@@ -1062,11 +1008,6 @@ func (i *ptrToDaemonSetUpdateStrategy) ToDaemonSetUpdateStrategyPtrOutputWithCon
 
 // DaemonSetUpdateStrategyPtrOutput is an output of *DaemonSetUpdateStrategy.
 type DaemonSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetUpdateStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetUpdateStrategy)(nil))
-}
 
 //go:noinline
 func (o DaemonSetUpdateStrategyPtrOutput) ToDaemonSetUpdateStrategyPtrOutput() DaemonSetUpdateStrategyPtrOutput {
@@ -1147,9 +1088,6 @@ func (i DeploymentTypeArgs) ToDeploymentTypeOutputWithContext(ctx context.Contex
 type DeploymentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
-
-//go:noinline
 func (o DeploymentTypeOutput) ToDeploymentTypeOutput() DeploymentTypeOutput { return o }
 
 //go:noinline
@@ -1208,11 +1146,6 @@ func (i DeploymentTypeArray) ToDeploymentTypeArrayOutputWithContext(ctx context.
 
 // DeploymentTypeArrayOutput is an output of []DeploymentType.
 type DeploymentTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentType)(nil))
-}
 
 //go:noinline
 func (o DeploymentTypeArrayOutput) ToDeploymentTypeArrayOutput() DeploymentTypeArrayOutput { return o }
@@ -1287,11 +1220,6 @@ func (i DeploymentConditionArgs) ToDeploymentConditionOutputWithContext(ctx cont
 type DeploymentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentCondition)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionOutput) ToDeploymentConditionOutput() DeploymentConditionOutput { return o }
 
 //go:noinline
@@ -1359,11 +1287,6 @@ func (i DeploymentConditionArray) ToDeploymentConditionArrayOutputWithContext(ct
 type DeploymentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentCondition)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionArrayOutput) ToDeploymentConditionArrayOutput() DeploymentConditionArrayOutput {
 	return o
 }
@@ -1427,11 +1350,6 @@ func (i DeploymentListTypeArgs) ToDeploymentListTypeOutputWithContext(ctx contex
 
 // DeploymentListTypeOutput is an output of DeploymentListType.
 type DeploymentListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentListType)(nil))
-}
 
 //go:noinline
 func (o DeploymentListTypeOutput) ToDeploymentListTypeOutput() DeploymentListTypeOutput { return o }
@@ -1525,9 +1443,6 @@ func (i DeploymentSpecArgs) ToDeploymentSpecOutputWithContext(ctx context.Contex
 
 // DeploymentSpecOutput is an output of DeploymentSpec.
 type DeploymentSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentSpec)(nil)) }
 
 //go:noinline
 func (o DeploymentSpecOutput) ToDeploymentSpecOutput() DeploymentSpecOutput { return o }
@@ -1647,11 +1562,6 @@ func (i DeploymentStatusArgs) ToDeploymentStatusOutputWithContext(ctx context.Co
 type DeploymentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStatus)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusOutput) ToDeploymentStatusOutput() DeploymentStatusOutput { return o }
 
 //go:noinline
@@ -1758,11 +1668,6 @@ func (i *ptrToDeploymentStatus) ToDeploymentStatusPtrOutputWithContext(ctx conte
 type DeploymentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStatus)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPtrOutput) ToDeploymentStatusPtrOutput() DeploymentStatusPtrOutput { return o }
 
 //go:noinline
@@ -1864,11 +1769,6 @@ func (i DeploymentStrategyArgs) ToDeploymentStrategyOutputWithContext(ctx contex
 type DeploymentStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStrategy)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyOutput) ToDeploymentStrategyOutput() DeploymentStrategyOutput { return o }
 
 //go:noinline
@@ -1938,11 +1838,6 @@ func (i *ptrToDeploymentStrategy) ToDeploymentStrategyPtrOutputWithContext(ctx c
 
 // DeploymentStrategyPtrOutput is an output of *DeploymentStrategy.
 type DeploymentStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStrategy)(nil))
-}
 
 //go:noinline
 func (o DeploymentStrategyPtrOutput) ToDeploymentStrategyPtrOutput() DeploymentStrategyPtrOutput {
@@ -2023,9 +1918,6 @@ func (i ReplicaSetTypeArgs) ToReplicaSetTypeOutputWithContext(ctx context.Contex
 type ReplicaSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetType)(nil)) }
-
-//go:noinline
 func (o ReplicaSetTypeOutput) ToReplicaSetTypeOutput() ReplicaSetTypeOutput { return o }
 
 //go:noinline
@@ -2084,11 +1976,6 @@ func (i ReplicaSetTypeArray) ToReplicaSetTypeArrayOutputWithContext(ctx context.
 
 // ReplicaSetTypeArrayOutput is an output of []ReplicaSetType.
 type ReplicaSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetType)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetTypeArrayOutput) ToReplicaSetTypeArrayOutput() ReplicaSetTypeArrayOutput { return o }
@@ -2159,11 +2046,6 @@ func (i ReplicaSetConditionArgs) ToReplicaSetConditionOutputWithContext(ctx cont
 type ReplicaSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetCondition)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetConditionOutput) ToReplicaSetConditionOutput() ReplicaSetConditionOutput { return o }
 
 //go:noinline
@@ -2224,11 +2106,6 @@ func (i ReplicaSetConditionArray) ToReplicaSetConditionArrayOutputWithContext(ct
 
 // ReplicaSetConditionArrayOutput is an output of []ReplicaSetCondition.
 type ReplicaSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetCondition)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetConditionArrayOutput) ToReplicaSetConditionArrayOutput() ReplicaSetConditionArrayOutput {
@@ -2294,11 +2171,6 @@ func (i ReplicaSetListTypeArgs) ToReplicaSetListTypeOutputWithContext(ctx contex
 
 // ReplicaSetListTypeOutput is an output of ReplicaSetListType.
 type ReplicaSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetListType)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetListTypeOutput) ToReplicaSetListTypeOutput() ReplicaSetListTypeOutput { return o }
@@ -2376,9 +2248,6 @@ func (i ReplicaSetSpecArgs) ToReplicaSetSpecOutputWithContext(ctx context.Contex
 
 // ReplicaSetSpecOutput is an output of ReplicaSetSpec.
 type ReplicaSetSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetSpec)(nil)) }
 
 //go:noinline
 func (o ReplicaSetSpecOutput) ToReplicaSetSpecOutput() ReplicaSetSpecOutput { return o }
@@ -2468,11 +2337,6 @@ func (i ReplicaSetStatusArgs) ToReplicaSetStatusOutputWithContext(ctx context.Co
 
 // ReplicaSetStatusOutput is an output of ReplicaSetStatus.
 type ReplicaSetStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetStatus)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetStatusOutput) ToReplicaSetStatusOutput() ReplicaSetStatusOutput { return o }
@@ -2571,11 +2435,6 @@ func (i *ptrToReplicaSetStatus) ToReplicaSetStatusPtrOutputWithContext(ctx conte
 type ReplicaSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetStatus)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPtrOutput) ToReplicaSetStatusPtrOutput() ReplicaSetStatusPtrOutput { return o }
 
 //go:noinline
@@ -2667,11 +2526,6 @@ func (i RollingUpdateDaemonSetArgs) ToRollingUpdateDaemonSetOutputWithContext(ct
 type RollingUpdateDaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDaemonSet)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetOutput) ToRollingUpdateDaemonSetOutput() RollingUpdateDaemonSetOutput {
 	return o
 }
@@ -2745,11 +2599,6 @@ func (i *ptrToRollingUpdateDaemonSet) ToRollingUpdateDaemonSetPtrOutputWithConte
 type RollingUpdateDaemonSetPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDaemonSet)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetPtrOutput) ToRollingUpdateDaemonSetPtrOutput() RollingUpdateDaemonSetPtrOutput {
 	return o
 }
@@ -2816,11 +2665,6 @@ func (i RollingUpdateDeploymentArgs) ToRollingUpdateDeploymentOutputWithContext(
 
 // RollingUpdateDeploymentOutput is an output of RollingUpdateDeployment.
 type RollingUpdateDeploymentOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDeploymentOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDeployment)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDeploymentOutput) ToRollingUpdateDeploymentOutput() RollingUpdateDeploymentOutput {
@@ -2896,11 +2740,6 @@ func (i *ptrToRollingUpdateDeployment) ToRollingUpdateDeploymentPtrOutputWithCon
 type RollingUpdateDeploymentPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDeploymentPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDeployment)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDeploymentPtrOutput) ToRollingUpdateDeploymentPtrOutput() RollingUpdateDeploymentPtrOutput {
 	return o
 }
@@ -2967,11 +2806,6 @@ func (i RollingUpdateStatefulSetStrategyArgs) ToRollingUpdateStatefulSetStrategy
 
 // RollingUpdateStatefulSetStrategyOutput is an output of RollingUpdateStatefulSetStrategy.
 type RollingUpdateStatefulSetStrategyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateStatefulSetStrategy)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyOutput) ToRollingUpdateStatefulSetStrategyOutput() RollingUpdateStatefulSetStrategyOutput {
@@ -3045,11 +2879,6 @@ func (i *ptrToRollingUpdateStatefulSetStrategy) ToRollingUpdateStatefulSetStrate
 
 // RollingUpdateStatefulSetStrategyPtrOutput is an output of *RollingUpdateStatefulSetStrategy.
 type RollingUpdateStatefulSetStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateStatefulSetStrategy)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPtrOutput) ToRollingUpdateStatefulSetStrategyPtrOutput() RollingUpdateStatefulSetStrategyPtrOutput {
@@ -3130,9 +2959,6 @@ func (i StatefulSetTypeArgs) ToStatefulSetTypeOutputWithContext(ctx context.Cont
 type StatefulSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetType)(nil)) }
-
-//go:noinline
 func (o StatefulSetTypeOutput) ToStatefulSetTypeOutput() StatefulSetTypeOutput { return o }
 
 //go:noinline
@@ -3191,11 +3017,6 @@ func (i StatefulSetTypeArray) ToStatefulSetTypeArrayOutputWithContext(ctx contex
 
 // StatefulSetTypeArrayOutput is an output of []StatefulSetType.
 type StatefulSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetTypeArrayOutput) ToStatefulSetTypeArrayOutput() StatefulSetTypeArrayOutput {
@@ -3268,11 +3089,6 @@ func (i StatefulSetConditionArgs) ToStatefulSetConditionOutputWithContext(ctx co
 type StatefulSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetCondition)(nil))
-}
-
-//go:noinline
 func (o StatefulSetConditionOutput) ToStatefulSetConditionOutput() StatefulSetConditionOutput {
 	return o
 }
@@ -3335,11 +3151,6 @@ func (i StatefulSetConditionArray) ToStatefulSetConditionArrayOutputWithContext(
 
 // StatefulSetConditionArrayOutput is an output of []StatefulSetCondition.
 type StatefulSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetCondition)(nil))
-}
 
 //go:noinline
 func (o StatefulSetConditionArrayOutput) ToStatefulSetConditionArrayOutput() StatefulSetConditionArrayOutput {
@@ -3405,11 +3216,6 @@ func (i StatefulSetListTypeArgs) ToStatefulSetListTypeOutputWithContext(ctx cont
 
 // StatefulSetListTypeOutput is an output of StatefulSetListType.
 type StatefulSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetListType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetListTypeOutput) ToStatefulSetListTypeOutput() StatefulSetListTypeOutput { return o }
@@ -3479,11 +3285,6 @@ func (i StatefulSetOrdinalsArgs) ToStatefulSetOrdinalsOutputWithContext(ctx cont
 type StatefulSetOrdinalsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetOrdinalsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetOrdinals)(nil))
-}
-
-//go:noinline
 func (o StatefulSetOrdinalsOutput) ToStatefulSetOrdinalsOutput() StatefulSetOrdinalsOutput { return o }
 
 //go:noinline
@@ -3550,11 +3351,6 @@ func (i *ptrToStatefulSetOrdinals) ToStatefulSetOrdinalsPtrOutputWithContext(ctx
 type StatefulSetOrdinalsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetOrdinalsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetOrdinals)(nil))
-}
-
-//go:noinline
 func (o StatefulSetOrdinalsPtrOutput) ToStatefulSetOrdinalsPtrOutput() StatefulSetOrdinalsPtrOutput {
 	return o
 }
@@ -3616,11 +3412,6 @@ func (i StatefulSetPersistentVolumeClaimRetentionPolicyArgs) ToStatefulSetPersis
 
 // StatefulSetPersistentVolumeClaimRetentionPolicyOutput is an output of StatefulSetPersistentVolumeClaimRetentionPolicy.
 type StatefulSetPersistentVolumeClaimRetentionPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPersistentVolumeClaimRetentionPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetPersistentVolumeClaimRetentionPolicy)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPersistentVolumeClaimRetentionPolicyOutput) ToStatefulSetPersistentVolumeClaimRetentionPolicyOutput() StatefulSetPersistentVolumeClaimRetentionPolicyOutput {
@@ -3694,11 +3485,6 @@ func (i *ptrToStatefulSetPersistentVolumeClaimRetentionPolicy) ToStatefulSetPers
 
 // StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput is an output of *StatefulSetPersistentVolumeClaimRetentionPolicy.
 type StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetPersistentVolumeClaimRetentionPolicy)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput) ToStatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput() StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput {
@@ -3801,9 +3587,6 @@ func (i StatefulSetSpecArgs) ToStatefulSetSpecOutputWithContext(ctx context.Cont
 
 // StatefulSetSpecOutput is an output of StatefulSetSpec.
 type StatefulSetSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetSpec)(nil)) }
 
 //go:noinline
 func (o StatefulSetSpecOutput) ToStatefulSetSpecOutput() StatefulSetSpecOutput { return o }
@@ -3944,11 +3727,6 @@ func (i StatefulSetStatusArgs) ToStatefulSetStatusOutputWithContext(ctx context.
 type StatefulSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetStatus)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusOutput) ToStatefulSetStatusOutput() StatefulSetStatusOutput { return o }
 
 //go:noinline
@@ -4060,11 +3838,6 @@ func (i *ptrToStatefulSetStatus) ToStatefulSetStatusPtrOutputWithContext(ctx con
 type StatefulSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetStatus)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPtrOutput) ToStatefulSetStatusPtrOutput() StatefulSetStatusPtrOutput {
 	return o
 }
@@ -4173,11 +3946,6 @@ func (i StatefulSetUpdateStrategyArgs) ToStatefulSetUpdateStrategyOutputWithCont
 type StatefulSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetUpdateStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetUpdateStrategy)(nil))
-}
-
-//go:noinline
 func (o StatefulSetUpdateStrategyOutput) ToStatefulSetUpdateStrategyOutput() StatefulSetUpdateStrategyOutput {
 	return o
 }
@@ -4249,11 +4017,6 @@ func (i *ptrToStatefulSetUpdateStrategy) ToStatefulSetUpdateStrategyPtrOutputWit
 
 // StatefulSetUpdateStrategyPtrOutput is an output of *StatefulSetUpdateStrategy.
 type StatefulSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetUpdateStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetUpdateStrategy)(nil))
-}
 
 //go:noinline
 func (o StatefulSetUpdateStrategyPtrOutput) ToStatefulSetUpdateStrategyPtrOutput() StatefulSetUpdateStrategyPtrOutput {

@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -208,4 +210,246 @@ var declarations = impl.Package{
 		{Interface: (*StatefulSetUpdateStrategyInput)(nil), Value: StatefulSetUpdateStrategyArgs{}},
 		{Interface: (*StatefulSetUpdateStrategyPtrInput)(nil), Value: StatefulSetUpdateStrategyArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ControllerRevisionOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ControllerRevision)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ControllerRevision)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ControllerRevision)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ControllerRevisionList)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ControllerRevisionList)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ControllerRevisionList)(nil))
+}
+
+//go:noinline
+func (DeploymentOutput) ElementType() reflect.Type { return impl.TypeOf((*Deployment)(nil)) }
+
+//go:noinline
+func (DeploymentArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Deployment)(nil)) }
+
+//go:noinline
+func (DeploymentMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*Deployment)(nil))
+}
+
+//go:noinline
+func (DeploymentListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentList)(nil)) }
+
+//go:noinline
+func (DeploymentListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeploymentList)(nil))
+}
+
+//go:noinline
+func (DeploymentListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeploymentList)(nil))
+}
+
+//go:noinline
+func (StatefulSetOutput) ElementType() reflect.Type { return impl.TypeOf((*StatefulSet)(nil)) }
+
+//go:noinline
+func (StatefulSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*StatefulSet)(nil)) }
+
+//go:noinline
+func (StatefulSetMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StatefulSet)(nil))
+}
+
+//go:noinline
+func (StatefulSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*StatefulSetList)(nil)) }
+
+//go:noinline
+func (StatefulSetListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*StatefulSetList)(nil))
+}
+
+//go:noinline
+func (StatefulSetListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StatefulSetList)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ControllerRevisionType)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ControllerRevisionType)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ControllerRevisionListType)(nil))
+}
+
+//go:noinline
+func (DeploymentTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
+
+//go:noinline
+func (DeploymentTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeploymentType)(nil))
+}
+
+//go:noinline
+func (DeploymentConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentCondition)(nil))
+}
+
+//go:noinline
+func (DeploymentConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeploymentCondition)(nil))
+}
+
+//go:noinline
+func (DeploymentListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentListType)(nil))
+}
+
+//go:noinline
+func (DeploymentRollbackOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentRollback)(nil))
+}
+
+//go:noinline
+func (DeploymentSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentSpec)(nil)) }
+
+//go:noinline
+func (DeploymentSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentSpec)(nil)) }
+
+//go:noinline
+func (DeploymentStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentStatus)(nil))
+}
+
+//go:noinline
+func (DeploymentStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentStatus)(nil))
+}
+
+//go:noinline
+func (DeploymentStrategyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentStrategy)(nil))
+}
+
+//go:noinline
+func (DeploymentStrategyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentStrategy)(nil))
+}
+
+//go:noinline
+func (RollbackConfigOutput) ElementType() reflect.Type { return impl.ElemOf((*RollbackConfig)(nil)) }
+
+//go:noinline
+func (RollbackConfigPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RollbackConfig)(nil)) }
+
+//go:noinline
+func (RollingUpdateDeploymentOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollingUpdateDeployment)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDeploymentPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollingUpdateDeployment)(nil))
+}
+
+//go:noinline
+func (RollingUpdateStatefulSetStrategyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollingUpdateStatefulSetStrategy)(nil))
+}
+
+//go:noinline
+func (RollingUpdateStatefulSetStrategyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollingUpdateStatefulSetStrategy)(nil))
+}
+
+//go:noinline
+func (ScaleOutput) ElementType() reflect.Type { return impl.ElemOf((*Scale)(nil)) }
+
+//go:noinline
+func (ScaleSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpec)(nil)) }
+
+//go:noinline
+func (ScaleSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpec)(nil)) }
+
+//go:noinline
+func (ScaleStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleStatus)(nil)) }
+
+//go:noinline
+func (ScaleStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleStatus)(nil)) }
+
+//go:noinline
+func (StatefulSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetType)(nil)) }
+
+//go:noinline
+func (StatefulSetTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]StatefulSetType)(nil))
+}
+
+//go:noinline
+func (StatefulSetConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetCondition)(nil))
+}
+
+//go:noinline
+func (StatefulSetConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]StatefulSetCondition)(nil))
+}
+
+//go:noinline
+func (StatefulSetListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetListType)(nil))
+}
+
+//go:noinline
+func (StatefulSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetSpec)(nil)) }
+
+//go:noinline
+func (StatefulSetSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StatefulSetSpec)(nil))
+}
+
+//go:noinline
+func (StatefulSetStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetStatus)(nil))
+}
+
+//go:noinline
+func (StatefulSetStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StatefulSetStatus)(nil))
+}
+
+//go:noinline
+func (StatefulSetUpdateStrategyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetUpdateStrategy)(nil))
+}
+
+//go:noinline
+func (StatefulSetUpdateStrategyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StatefulSetUpdateStrategy)(nil))
 }

@@ -103,11 +103,6 @@ func (i *ControllerRevision) ToControllerRevisionOutputWithContext(ctx context.C
 type ControllerRevisionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ControllerRevision)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionOutput) ToControllerRevisionOutput() ControllerRevisionOutput { return o }
 
 //go:noinline
@@ -170,11 +165,6 @@ func (i ControllerRevisionArray) ToControllerRevisionArrayOutputWithContext(ctx 
 type ControllerRevisionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ControllerRevision)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionArrayOutput) ToControllerRevisionArrayOutput() ControllerRevisionArrayOutput {
 	return o
 }
@@ -217,11 +207,6 @@ func (i ControllerRevisionMap) ToControllerRevisionMapOutputWithContext(ctx cont
 
 // ControllerRevisionMapOutput is an output of map[string]*ControllerRevision.
 type ControllerRevisionMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ControllerRevision)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionMapOutput) ToControllerRevisionMapOutput() ControllerRevisionMapOutput {
@@ -331,11 +316,6 @@ func (i *ControllerRevisionList) ToControllerRevisionListOutputWithContext(ctx c
 type ControllerRevisionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ControllerRevisionList)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionListOutput) ToControllerRevisionListOutput() ControllerRevisionListOutput {
 	return o
 }
@@ -395,11 +375,6 @@ func (i ControllerRevisionListArray) ToControllerRevisionListArrayOutputWithCont
 type ControllerRevisionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ControllerRevisionList)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionListArrayOutput) ToControllerRevisionListArrayOutput() ControllerRevisionListArrayOutput {
 	return o
 }
@@ -442,11 +417,6 @@ func (i ControllerRevisionListMap) ToControllerRevisionListMapOutputWithContext(
 
 // ControllerRevisionListMapOutput is an output of map[string]*ControllerRevisionList.
 type ControllerRevisionListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ControllerRevisionList)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionListMapOutput) ToControllerRevisionListMapOutput() ControllerRevisionListMapOutput {
@@ -549,9 +519,6 @@ func (i *Deployment) ToDeploymentOutputWithContext(ctx context.Context) Deployme
 type DeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentOutput) ElementType() reflect.Type { return impl.TypeOf((*Deployment)(nil)) }
-
-//go:noinline
 func (o DeploymentOutput) ToDeploymentOutput() DeploymentOutput { return o }
 
 //go:noinline
@@ -610,9 +577,6 @@ func (i DeploymentArray) ToDeploymentArrayOutputWithContext(ctx context.Context)
 type DeploymentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Deployment)(nil)) }
-
-//go:noinline
 func (o DeploymentArrayOutput) ToDeploymentArrayOutput() DeploymentArrayOutput { return o }
 
 //go:noinline
@@ -651,11 +615,6 @@ func (i DeploymentMap) ToDeploymentMapOutputWithContext(ctx context.Context) Dep
 
 // DeploymentMapOutput is an output of map[string]*Deployment.
 type DeploymentMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*Deployment)(nil))
-}
 
 //go:noinline
 func (o DeploymentMapOutput) ToDeploymentMapOutput() DeploymentMapOutput { return o }
@@ -757,9 +716,6 @@ func (i *DeploymentList) ToDeploymentListOutputWithContext(ctx context.Context) 
 type DeploymentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentList)(nil)) }
-
-//go:noinline
 func (o DeploymentListOutput) ToDeploymentListOutput() DeploymentListOutput { return o }
 
 //go:noinline
@@ -815,11 +771,6 @@ func (i DeploymentListArray) ToDeploymentListArrayOutputWithContext(ctx context.
 type DeploymentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeploymentList)(nil))
-}
-
-//go:noinline
 func (o DeploymentListArrayOutput) ToDeploymentListArrayOutput() DeploymentListArrayOutput { return o }
 
 //go:noinline
@@ -860,11 +811,6 @@ func (i DeploymentListMap) ToDeploymentListMapOutputWithContext(ctx context.Cont
 
 // DeploymentListMapOutput is an output of map[string]*DeploymentList.
 type DeploymentListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeploymentList)(nil))
-}
 
 //go:noinline
 func (o DeploymentListMapOutput) ToDeploymentListMapOutput() DeploymentListMapOutput { return o }
@@ -967,9 +913,6 @@ func (i *StatefulSet) ToStatefulSetOutputWithContext(ctx context.Context) Statef
 type StatefulSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetOutput) ElementType() reflect.Type { return impl.TypeOf((*StatefulSet)(nil)) }
-
-//go:noinline
 func (o StatefulSetOutput) ToStatefulSetOutput() StatefulSetOutput { return o }
 
 //go:noinline
@@ -1030,9 +973,6 @@ func (i StatefulSetArray) ToStatefulSetArrayOutputWithContext(ctx context.Contex
 type StatefulSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*StatefulSet)(nil)) }
-
-//go:noinline
 func (o StatefulSetArrayOutput) ToStatefulSetArrayOutput() StatefulSetArrayOutput { return o }
 
 //go:noinline
@@ -1071,11 +1011,6 @@ func (i StatefulSetMap) ToStatefulSetMapOutputWithContext(ctx context.Context) S
 
 // StatefulSetMapOutput is an output of map[string]*StatefulSet.
 type StatefulSetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StatefulSet)(nil))
-}
 
 //go:noinline
 func (o StatefulSetMapOutput) ToStatefulSetMapOutput() StatefulSetMapOutput { return o }
@@ -1179,9 +1114,6 @@ func (i *StatefulSetList) ToStatefulSetListOutputWithContext(ctx context.Context
 type StatefulSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*StatefulSetList)(nil)) }
-
-//go:noinline
 func (o StatefulSetListOutput) ToStatefulSetListOutput() StatefulSetListOutput { return o }
 
 //go:noinline
@@ -1237,11 +1169,6 @@ func (i StatefulSetListArray) ToStatefulSetListArrayOutputWithContext(ctx contex
 type StatefulSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StatefulSetList)(nil))
-}
-
-//go:noinline
 func (o StatefulSetListArrayOutput) ToStatefulSetListArrayOutput() StatefulSetListArrayOutput {
 	return o
 }
@@ -1284,11 +1211,6 @@ func (i StatefulSetListMap) ToStatefulSetListMapOutputWithContext(ctx context.Co
 
 // StatefulSetListMapOutput is an output of map[string]*StatefulSetList.
 type StatefulSetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StatefulSetList)(nil))
-}
 
 //go:noinline
 func (o StatefulSetListMapOutput) ToStatefulSetListMapOutput() StatefulSetListMapOutput { return o }

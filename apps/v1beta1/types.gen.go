@@ -68,11 +68,6 @@ func (i ControllerRevisionTypeArgs) ToControllerRevisionTypeOutputWithContext(ct
 type ControllerRevisionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionType)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionTypeOutput) ToControllerRevisionTypeOutput() ControllerRevisionTypeOutput {
 	return o
 }
@@ -135,11 +130,6 @@ func (i ControllerRevisionTypeArray) ToControllerRevisionTypeArrayOutputWithCont
 
 // ControllerRevisionTypeArrayOutput is an output of []ControllerRevisionType.
 type ControllerRevisionTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ControllerRevisionType)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionTypeArrayOutput) ToControllerRevisionTypeArrayOutput() ControllerRevisionTypeArrayOutput {
@@ -205,11 +195,6 @@ func (i ControllerRevisionListTypeArgs) ToControllerRevisionListTypeOutputWithCo
 
 // ControllerRevisionListTypeOutput is an output of ControllerRevisionListType.
 type ControllerRevisionListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionListType)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionListTypeOutput) ToControllerRevisionListTypeOutput() ControllerRevisionListTypeOutput {
@@ -295,9 +280,6 @@ func (i DeploymentTypeArgs) ToDeploymentTypeOutputWithContext(ctx context.Contex
 type DeploymentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
-
-//go:noinline
 func (o DeploymentTypeOutput) ToDeploymentTypeOutput() DeploymentTypeOutput { return o }
 
 //go:noinline
@@ -356,11 +338,6 @@ func (i DeploymentTypeArray) ToDeploymentTypeArrayOutputWithContext(ctx context.
 
 // DeploymentTypeArrayOutput is an output of []DeploymentType.
 type DeploymentTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentType)(nil))
-}
 
 //go:noinline
 func (o DeploymentTypeArrayOutput) ToDeploymentTypeArrayOutput() DeploymentTypeArrayOutput { return o }
@@ -435,11 +412,6 @@ func (i DeploymentConditionArgs) ToDeploymentConditionOutputWithContext(ctx cont
 type DeploymentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentCondition)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionOutput) ToDeploymentConditionOutput() DeploymentConditionOutput { return o }
 
 //go:noinline
@@ -507,11 +479,6 @@ func (i DeploymentConditionArray) ToDeploymentConditionArrayOutputWithContext(ct
 type DeploymentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentCondition)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionArrayOutput) ToDeploymentConditionArrayOutput() DeploymentConditionArrayOutput {
 	return o
 }
@@ -575,11 +542,6 @@ func (i DeploymentListTypeArgs) ToDeploymentListTypeOutputWithContext(ctx contex
 
 // DeploymentListTypeOutput is an output of DeploymentListType.
 type DeploymentListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentListType)(nil))
-}
 
 //go:noinline
 func (o DeploymentListTypeOutput) ToDeploymentListTypeOutput() DeploymentListTypeOutput { return o }
@@ -662,11 +624,6 @@ func (i DeploymentRollbackArgs) ToDeploymentRollbackOutputWithContext(ctx contex
 
 // DeploymentRollbackOutput is an output of DeploymentRollback.
 type DeploymentRollbackOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentRollbackOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentRollback)(nil))
-}
 
 //go:noinline
 func (o DeploymentRollbackOutput) ToDeploymentRollbackOutput() DeploymentRollbackOutput { return o }
@@ -771,9 +728,6 @@ func (i DeploymentSpecArgs) ToDeploymentSpecOutputWithContext(ctx context.Contex
 type DeploymentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentSpec)(nil)) }
-
-//go:noinline
 func (o DeploymentSpecOutput) ToDeploymentSpecOutput() DeploymentSpecOutput { return o }
 
 //go:noinline
@@ -876,9 +830,6 @@ func (i *ptrToDeploymentSpec) ToDeploymentSpecPtrOutputWithContext(ctx context.C
 
 // DeploymentSpecPtrOutput is an output of *DeploymentSpec.
 type DeploymentSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentSpec)(nil)) }
 
 //go:noinline
 func (o DeploymentSpecPtrOutput) ToDeploymentSpecPtrOutput() DeploymentSpecPtrOutput { return o }
@@ -1004,11 +955,6 @@ func (i DeploymentStatusArgs) ToDeploymentStatusOutputWithContext(ctx context.Co
 type DeploymentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStatus)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusOutput) ToDeploymentStatusOutput() DeploymentStatusOutput { return o }
 
 //go:noinline
@@ -1110,11 +1056,6 @@ func (i *ptrToDeploymentStatus) ToDeploymentStatusPtrOutputWithContext(ctx conte
 type DeploymentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStatus)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPtrOutput) ToDeploymentStatusPtrOutput() DeploymentStatusPtrOutput { return o }
 
 //go:noinline
@@ -1211,11 +1152,6 @@ func (i DeploymentStrategyArgs) ToDeploymentStrategyOutputWithContext(ctx contex
 type DeploymentStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStrategy)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyOutput) ToDeploymentStrategyOutput() DeploymentStrategyOutput { return o }
 
 //go:noinline
@@ -1287,11 +1223,6 @@ func (i *ptrToDeploymentStrategy) ToDeploymentStrategyPtrOutputWithContext(ctx c
 type DeploymentStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStrategy)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyPtrOutput) ToDeploymentStrategyPtrOutput() DeploymentStrategyPtrOutput {
 	return o
 }
@@ -1352,9 +1283,6 @@ func (i RollbackConfigArgs) ToRollbackConfigOutputWithContext(ctx context.Contex
 
 // RollbackConfigOutput is an output of RollbackConfig.
 type RollbackConfigOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollbackConfigOutput) ElementType() reflect.Type { return impl.ElemOf((*RollbackConfig)(nil)) }
 
 //go:noinline
 func (o RollbackConfigOutput) ToRollbackConfigOutput() RollbackConfigOutput { return o }
@@ -1421,9 +1349,6 @@ func (i *ptrToRollbackConfig) ToRollbackConfigPtrOutputWithContext(ctx context.C
 type RollbackConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollbackConfigPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RollbackConfig)(nil)) }
-
-//go:noinline
 func (o RollbackConfigPtrOutput) ToRollbackConfigPtrOutput() RollbackConfigPtrOutput { return o }
 
 //go:noinline
@@ -1483,11 +1408,6 @@ func (i RollingUpdateDeploymentArgs) ToRollingUpdateDeploymentOutputWithContext(
 
 // RollingUpdateDeploymentOutput is an output of RollingUpdateDeployment.
 type RollingUpdateDeploymentOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDeploymentOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDeployment)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDeploymentOutput) ToRollingUpdateDeploymentOutput() RollingUpdateDeploymentOutput {
@@ -1563,11 +1483,6 @@ func (i *ptrToRollingUpdateDeployment) ToRollingUpdateDeploymentPtrOutputWithCon
 type RollingUpdateDeploymentPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDeploymentPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDeployment)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDeploymentPtrOutput) ToRollingUpdateDeploymentPtrOutput() RollingUpdateDeploymentPtrOutput {
 	return o
 }
@@ -1630,11 +1545,6 @@ func (i RollingUpdateStatefulSetStrategyArgs) ToRollingUpdateStatefulSetStrategy
 
 // RollingUpdateStatefulSetStrategyOutput is an output of RollingUpdateStatefulSetStrategy.
 type RollingUpdateStatefulSetStrategyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateStatefulSetStrategy)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyOutput) ToRollingUpdateStatefulSetStrategyOutput() RollingUpdateStatefulSetStrategyOutput {
@@ -1703,11 +1613,6 @@ func (i *ptrToRollingUpdateStatefulSetStrategy) ToRollingUpdateStatefulSetStrate
 
 // RollingUpdateStatefulSetStrategyPtrOutput is an output of *RollingUpdateStatefulSetStrategy.
 type RollingUpdateStatefulSetStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateStatefulSetStrategy)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPtrOutput) ToRollingUpdateStatefulSetStrategyPtrOutput() RollingUpdateStatefulSetStrategyPtrOutput {
@@ -1780,9 +1685,6 @@ func (i ScaleArgs) ToScaleOutputWithContext(ctx context.Context) ScaleOutput {
 type ScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleOutput) ElementType() reflect.Type { return impl.ElemOf((*Scale)(nil)) }
-
-//go:noinline
 func (o ScaleOutput) ToScaleOutput() ScaleOutput { return o }
 
 //go:noinline
@@ -1848,9 +1750,6 @@ func (i ScaleSpecArgs) ToScaleSpecOutputWithContext(ctx context.Context) ScaleSp
 type ScaleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpec)(nil)) }
-
-//go:noinline
 func (o ScaleSpecOutput) ToScaleSpecOutput() ScaleSpecOutput { return o }
 
 //go:noinline
@@ -1911,9 +1810,6 @@ func (i *ptrToScaleSpec) ToScaleSpecPtrOutputWithContext(ctx context.Context) Sc
 type ScaleSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpec)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPtrOutput) ToScaleSpecPtrOutput() ScaleSpecPtrOutput { return o }
 
 //go:noinline
@@ -1972,9 +1868,6 @@ func (i ScaleStatusArgs) ToScaleStatusOutputWithContext(ctx context.Context) Sca
 
 // ScaleStatusOutput is an output of ScaleStatus.
 type ScaleStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleStatus)(nil)) }
 
 //go:noinline
 func (o ScaleStatusOutput) ToScaleStatusOutput() ScaleStatusOutput { return o }
@@ -2047,9 +1940,6 @@ func (i *ptrToScaleStatus) ToScaleStatusPtrOutputWithContext(ctx context.Context
 
 // ScaleStatusPtrOutput is an output of *ScaleStatus.
 type ScaleStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleStatus)(nil)) }
 
 //go:noinline
 func (o ScaleStatusPtrOutput) ToScaleStatusPtrOutput() ScaleStatusPtrOutput { return o }
@@ -2131,9 +2021,6 @@ func (i StatefulSetTypeArgs) ToStatefulSetTypeOutputWithContext(ctx context.Cont
 type StatefulSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetType)(nil)) }
-
-//go:noinline
 func (o StatefulSetTypeOutput) ToStatefulSetTypeOutput() StatefulSetTypeOutput { return o }
 
 //go:noinline
@@ -2192,11 +2079,6 @@ func (i StatefulSetTypeArray) ToStatefulSetTypeArrayOutputWithContext(ctx contex
 
 // StatefulSetTypeArrayOutput is an output of []StatefulSetType.
 type StatefulSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetTypeArrayOutput) ToStatefulSetTypeArrayOutput() StatefulSetTypeArrayOutput {
@@ -2269,11 +2151,6 @@ func (i StatefulSetConditionArgs) ToStatefulSetConditionOutputWithContext(ctx co
 type StatefulSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetCondition)(nil))
-}
-
-//go:noinline
 func (o StatefulSetConditionOutput) ToStatefulSetConditionOutput() StatefulSetConditionOutput {
 	return o
 }
@@ -2336,11 +2213,6 @@ func (i StatefulSetConditionArray) ToStatefulSetConditionArrayOutputWithContext(
 
 // StatefulSetConditionArrayOutput is an output of []StatefulSetCondition.
 type StatefulSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetCondition)(nil))
-}
 
 //go:noinline
 func (o StatefulSetConditionArrayOutput) ToStatefulSetConditionArrayOutput() StatefulSetConditionArrayOutput {
@@ -2406,11 +2278,6 @@ func (i StatefulSetListTypeArgs) ToStatefulSetListTypeOutputWithContext(ctx cont
 
 // StatefulSetListTypeOutput is an output of StatefulSetListType.
 type StatefulSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetListType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetListTypeOutput) ToStatefulSetListTypeOutput() StatefulSetListTypeOutput { return o }
@@ -2504,9 +2371,6 @@ func (i StatefulSetSpecArgs) ToStatefulSetSpecOutputWithContext(ctx context.Cont
 
 // StatefulSetSpecOutput is an output of StatefulSetSpec.
 type StatefulSetSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetSpec)(nil)) }
 
 //go:noinline
 func (o StatefulSetSpecOutput) ToStatefulSetSpecOutput() StatefulSetSpecOutput { return o }
@@ -2606,11 +2470,6 @@ func (i *ptrToStatefulSetSpec) ToStatefulSetSpecPtrOutputWithContext(ctx context
 
 // StatefulSetSpecPtrOutput is an output of *StatefulSetSpec.
 type StatefulSetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetSpec)(nil))
-}
 
 //go:noinline
 func (o StatefulSetSpecPtrOutput) ToStatefulSetSpecPtrOutput() StatefulSetSpecPtrOutput { return o }
@@ -2737,11 +2596,6 @@ func (i StatefulSetStatusArgs) ToStatefulSetStatusOutputWithContext(ctx context.
 type StatefulSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetStatus)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusOutput) ToStatefulSetStatusOutput() StatefulSetStatusOutput { return o }
 
 //go:noinline
@@ -2848,11 +2702,6 @@ func (i *ptrToStatefulSetStatus) ToStatefulSetStatusPtrOutputWithContext(ctx con
 type StatefulSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetStatus)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPtrOutput) ToStatefulSetStatusPtrOutput() StatefulSetStatusPtrOutput {
 	return o
 }
@@ -2956,11 +2805,6 @@ func (i StatefulSetUpdateStrategyArgs) ToStatefulSetUpdateStrategyOutputWithCont
 type StatefulSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetUpdateStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetUpdateStrategy)(nil))
-}
-
-//go:noinline
 func (o StatefulSetUpdateStrategyOutput) ToStatefulSetUpdateStrategyOutput() StatefulSetUpdateStrategyOutput {
 	return o
 }
@@ -3032,11 +2876,6 @@ func (i *ptrToStatefulSetUpdateStrategy) ToStatefulSetUpdateStrategyPtrOutputWit
 
 // StatefulSetUpdateStrategyPtrOutput is an output of *StatefulSetUpdateStrategy.
 type StatefulSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetUpdateStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetUpdateStrategy)(nil))
-}
 
 //go:noinline
 func (o StatefulSetUpdateStrategyPtrOutput) ToStatefulSetUpdateStrategyPtrOutput() StatefulSetUpdateStrategyPtrOutput {

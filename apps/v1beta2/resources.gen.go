@@ -103,11 +103,6 @@ func (i *ControllerRevision) ToControllerRevisionOutputWithContext(ctx context.C
 type ControllerRevisionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ControllerRevision)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionOutput) ToControllerRevisionOutput() ControllerRevisionOutput { return o }
 
 //go:noinline
@@ -170,11 +165,6 @@ func (i ControllerRevisionArray) ToControllerRevisionArrayOutputWithContext(ctx 
 type ControllerRevisionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ControllerRevision)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionArrayOutput) ToControllerRevisionArrayOutput() ControllerRevisionArrayOutput {
 	return o
 }
@@ -217,11 +207,6 @@ func (i ControllerRevisionMap) ToControllerRevisionMapOutputWithContext(ctx cont
 
 // ControllerRevisionMapOutput is an output of map[string]*ControllerRevision.
 type ControllerRevisionMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ControllerRevision)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionMapOutput) ToControllerRevisionMapOutput() ControllerRevisionMapOutput {
@@ -331,11 +316,6 @@ func (i *ControllerRevisionList) ToControllerRevisionListOutputWithContext(ctx c
 type ControllerRevisionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ControllerRevisionList)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionListOutput) ToControllerRevisionListOutput() ControllerRevisionListOutput {
 	return o
 }
@@ -395,11 +375,6 @@ func (i ControllerRevisionListArray) ToControllerRevisionListArrayOutputWithCont
 type ControllerRevisionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ControllerRevisionList)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionListArrayOutput) ToControllerRevisionListArrayOutput() ControllerRevisionListArrayOutput {
 	return o
 }
@@ -442,11 +417,6 @@ func (i ControllerRevisionListMap) ToControllerRevisionListMapOutputWithContext(
 
 // ControllerRevisionListMapOutput is an output of map[string]*ControllerRevisionList.
 type ControllerRevisionListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ControllerRevisionList)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionListMapOutput) ToControllerRevisionListMapOutput() ControllerRevisionListMapOutput {
@@ -549,9 +519,6 @@ func (i *DaemonSet) ToDaemonSetOutputWithContext(ctx context.Context) DaemonSetO
 type DaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSet)(nil)) }
-
-//go:noinline
 func (o DaemonSetOutput) ToDaemonSetOutput() DaemonSetOutput { return o }
 
 //go:noinline
@@ -610,9 +577,6 @@ func (i DaemonSetArray) ToDaemonSetArrayOutputWithContext(ctx context.Context) D
 type DaemonSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*DaemonSet)(nil)) }
-
-//go:noinline
 func (o DaemonSetArrayOutput) ToDaemonSetArrayOutput() DaemonSetArrayOutput { return o }
 
 //go:noinline
@@ -651,11 +615,6 @@ func (i DaemonSetMap) ToDaemonSetMapOutputWithContext(ctx context.Context) Daemo
 
 // DaemonSetMapOutput is an output of map[string]*DaemonSet.
 type DaemonSetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DaemonSet)(nil))
-}
 
 //go:noinline
 func (o DaemonSetMapOutput) ToDaemonSetMapOutput() DaemonSetMapOutput { return o }
@@ -757,9 +716,6 @@ func (i *DaemonSetList) ToDaemonSetListOutputWithContext(ctx context.Context) Da
 type DaemonSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetList)(nil)) }
-
-//go:noinline
 func (o DaemonSetListOutput) ToDaemonSetListOutput() DaemonSetListOutput { return o }
 
 //go:noinline
@@ -815,11 +771,6 @@ func (i DaemonSetListArray) ToDaemonSetListArrayOutputWithContext(ctx context.Co
 type DaemonSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DaemonSetList)(nil))
-}
-
-//go:noinline
 func (o DaemonSetListArrayOutput) ToDaemonSetListArrayOutput() DaemonSetListArrayOutput { return o }
 
 //go:noinline
@@ -860,11 +811,6 @@ func (i DaemonSetListMap) ToDaemonSetListMapOutputWithContext(ctx context.Contex
 
 // DaemonSetListMapOutput is an output of map[string]*DaemonSetList.
 type DaemonSetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DaemonSetList)(nil))
-}
 
 //go:noinline
 func (o DaemonSetListMapOutput) ToDaemonSetListMapOutput() DaemonSetListMapOutput { return o }
@@ -965,9 +911,6 @@ func (i *Deployment) ToDeploymentOutputWithContext(ctx context.Context) Deployme
 type DeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentOutput) ElementType() reflect.Type { return impl.TypeOf((*Deployment)(nil)) }
-
-//go:noinline
 func (o DeploymentOutput) ToDeploymentOutput() DeploymentOutput { return o }
 
 //go:noinline
@@ -1026,9 +969,6 @@ func (i DeploymentArray) ToDeploymentArrayOutputWithContext(ctx context.Context)
 type DeploymentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Deployment)(nil)) }
-
-//go:noinline
 func (o DeploymentArrayOutput) ToDeploymentArrayOutput() DeploymentArrayOutput { return o }
 
 //go:noinline
@@ -1067,11 +1007,6 @@ func (i DeploymentMap) ToDeploymentMapOutputWithContext(ctx context.Context) Dep
 
 // DeploymentMapOutput is an output of map[string]*Deployment.
 type DeploymentMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*Deployment)(nil))
-}
 
 //go:noinline
 func (o DeploymentMapOutput) ToDeploymentMapOutput() DeploymentMapOutput { return o }
@@ -1173,9 +1108,6 @@ func (i *DeploymentList) ToDeploymentListOutputWithContext(ctx context.Context) 
 type DeploymentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentList)(nil)) }
-
-//go:noinline
 func (o DeploymentListOutput) ToDeploymentListOutput() DeploymentListOutput { return o }
 
 //go:noinline
@@ -1231,11 +1163,6 @@ func (i DeploymentListArray) ToDeploymentListArrayOutputWithContext(ctx context.
 type DeploymentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeploymentList)(nil))
-}
-
-//go:noinline
 func (o DeploymentListArrayOutput) ToDeploymentListArrayOutput() DeploymentListArrayOutput { return o }
 
 //go:noinline
@@ -1276,11 +1203,6 @@ func (i DeploymentListMap) ToDeploymentListMapOutputWithContext(ctx context.Cont
 
 // DeploymentListMapOutput is an output of map[string]*DeploymentList.
 type DeploymentListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeploymentList)(nil))
-}
 
 //go:noinline
 func (o DeploymentListMapOutput) ToDeploymentListMapOutput() DeploymentListMapOutput { return o }
@@ -1381,9 +1303,6 @@ func (i *ReplicaSet) ToReplicaSetOutputWithContext(ctx context.Context) ReplicaS
 type ReplicaSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSet)(nil)) }
-
-//go:noinline
 func (o ReplicaSetOutput) ToReplicaSetOutput() ReplicaSetOutput { return o }
 
 //go:noinline
@@ -1442,9 +1361,6 @@ func (i ReplicaSetArray) ToReplicaSetArrayOutputWithContext(ctx context.Context)
 type ReplicaSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ReplicaSet)(nil)) }
-
-//go:noinline
 func (o ReplicaSetArrayOutput) ToReplicaSetArrayOutput() ReplicaSetArrayOutput { return o }
 
 //go:noinline
@@ -1483,11 +1399,6 @@ func (i ReplicaSetMap) ToReplicaSetMapOutputWithContext(ctx context.Context) Rep
 
 // ReplicaSetMapOutput is an output of map[string]*ReplicaSet.
 type ReplicaSetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicaSet)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetMapOutput) ToReplicaSetMapOutput() ReplicaSetMapOutput { return o }
@@ -1589,9 +1500,6 @@ func (i *ReplicaSetList) ToReplicaSetListOutputWithContext(ctx context.Context) 
 type ReplicaSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetList)(nil)) }
-
-//go:noinline
 func (o ReplicaSetListOutput) ToReplicaSetListOutput() ReplicaSetListOutput { return o }
 
 //go:noinline
@@ -1647,11 +1555,6 @@ func (i ReplicaSetListArray) ToReplicaSetListArrayOutputWithContext(ctx context.
 type ReplicaSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ReplicaSetList)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetListArrayOutput) ToReplicaSetListArrayOutput() ReplicaSetListArrayOutput { return o }
 
 //go:noinline
@@ -1692,11 +1595,6 @@ func (i ReplicaSetListMap) ToReplicaSetListMapOutputWithContext(ctx context.Cont
 
 // ReplicaSetListMapOutput is an output of map[string]*ReplicaSetList.
 type ReplicaSetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicaSetList)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetListMapOutput) ToReplicaSetListMapOutput() ReplicaSetListMapOutput { return o }
@@ -1799,9 +1697,6 @@ func (i *StatefulSet) ToStatefulSetOutputWithContext(ctx context.Context) Statef
 type StatefulSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetOutput) ElementType() reflect.Type { return impl.TypeOf((*StatefulSet)(nil)) }
-
-//go:noinline
 func (o StatefulSetOutput) ToStatefulSetOutput() StatefulSetOutput { return o }
 
 //go:noinline
@@ -1862,9 +1757,6 @@ func (i StatefulSetArray) ToStatefulSetArrayOutputWithContext(ctx context.Contex
 type StatefulSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*StatefulSet)(nil)) }
-
-//go:noinline
 func (o StatefulSetArrayOutput) ToStatefulSetArrayOutput() StatefulSetArrayOutput { return o }
 
 //go:noinline
@@ -1903,11 +1795,6 @@ func (i StatefulSetMap) ToStatefulSetMapOutputWithContext(ctx context.Context) S
 
 // StatefulSetMapOutput is an output of map[string]*StatefulSet.
 type StatefulSetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StatefulSet)(nil))
-}
 
 //go:noinline
 func (o StatefulSetMapOutput) ToStatefulSetMapOutput() StatefulSetMapOutput { return o }
@@ -2011,9 +1898,6 @@ func (i *StatefulSetList) ToStatefulSetListOutputWithContext(ctx context.Context
 type StatefulSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*StatefulSetList)(nil)) }
-
-//go:noinline
 func (o StatefulSetListOutput) ToStatefulSetListOutput() StatefulSetListOutput { return o }
 
 //go:noinline
@@ -2069,11 +1953,6 @@ func (i StatefulSetListArray) ToStatefulSetListArrayOutputWithContext(ctx contex
 type StatefulSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StatefulSetList)(nil))
-}
-
-//go:noinline
 func (o StatefulSetListArrayOutput) ToStatefulSetListArrayOutput() StatefulSetListArrayOutput {
 	return o
 }
@@ -2116,11 +1995,6 @@ func (i StatefulSetListMap) ToStatefulSetListMapOutputWithContext(ctx context.Co
 
 // StatefulSetListMapOutput is an output of map[string]*StatefulSetList.
 type StatefulSetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StatefulSetList)(nil))
-}
 
 //go:noinline
 func (o StatefulSetListMapOutput) ToStatefulSetListMapOutput() StatefulSetListMapOutput { return o }

@@ -68,11 +68,6 @@ func (i ControllerRevisionTypeArgs) ToControllerRevisionTypeOutputWithContext(ct
 type ControllerRevisionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionType)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionTypeOutput) ToControllerRevisionTypeOutput() ControllerRevisionTypeOutput {
 	return o
 }
@@ -135,11 +130,6 @@ func (i ControllerRevisionTypeArray) ToControllerRevisionTypeArrayOutputWithCont
 
 // ControllerRevisionTypeArrayOutput is an output of []ControllerRevisionType.
 type ControllerRevisionTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ControllerRevisionType)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionTypeArrayOutput) ToControllerRevisionTypeArrayOutput() ControllerRevisionTypeArrayOutput {
@@ -205,11 +195,6 @@ func (i ControllerRevisionListTypeArgs) ToControllerRevisionListTypeOutputWithCo
 
 // ControllerRevisionListTypeOutput is an output of ControllerRevisionListType.
 type ControllerRevisionListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionListType)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionListTypeOutput) ToControllerRevisionListTypeOutput() ControllerRevisionListTypeOutput {
@@ -295,9 +280,6 @@ func (i DaemonSetTypeArgs) ToDaemonSetTypeOutputWithContext(ctx context.Context)
 type DaemonSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetType)(nil)) }
-
-//go:noinline
 func (o DaemonSetTypeOutput) ToDaemonSetTypeOutput() DaemonSetTypeOutput { return o }
 
 //go:noinline
@@ -356,11 +338,6 @@ func (i DaemonSetTypeArray) ToDaemonSetTypeArrayOutputWithContext(ctx context.Co
 
 // DaemonSetTypeArrayOutput is an output of []DaemonSetType.
 type DaemonSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetType)(nil))
-}
 
 //go:noinline
 func (o DaemonSetTypeArrayOutput) ToDaemonSetTypeArrayOutput() DaemonSetTypeArrayOutput { return o }
@@ -431,11 +408,6 @@ func (i DaemonSetConditionArgs) ToDaemonSetConditionOutputWithContext(ctx contex
 type DaemonSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetCondition)(nil))
-}
-
-//go:noinline
 func (o DaemonSetConditionOutput) ToDaemonSetConditionOutput() DaemonSetConditionOutput { return o }
 
 //go:noinline
@@ -496,11 +468,6 @@ func (i DaemonSetConditionArray) ToDaemonSetConditionArrayOutputWithContext(ctx 
 
 // DaemonSetConditionArrayOutput is an output of []DaemonSetCondition.
 type DaemonSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetCondition)(nil))
-}
 
 //go:noinline
 func (o DaemonSetConditionArrayOutput) ToDaemonSetConditionArrayOutput() DaemonSetConditionArrayOutput {
@@ -566,11 +533,6 @@ func (i DaemonSetListTypeArgs) ToDaemonSetListTypeOutputWithContext(ctx context.
 
 // DaemonSetListTypeOutput is an output of DaemonSetListType.
 type DaemonSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetListType)(nil))
-}
 
 //go:noinline
 func (o DaemonSetListTypeOutput) ToDaemonSetListTypeOutput() DaemonSetListTypeOutput { return o }
@@ -654,9 +616,6 @@ func (i DaemonSetSpecArgs) ToDaemonSetSpecOutputWithContext(ctx context.Context)
 type DaemonSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetSpec)(nil)) }
-
-//go:noinline
 func (o DaemonSetSpecOutput) ToDaemonSetSpecOutput() DaemonSetSpecOutput { return o }
 
 //go:noinline
@@ -737,9 +696,6 @@ func (i *ptrToDaemonSetSpec) ToDaemonSetSpecPtrOutputWithContext(ctx context.Con
 
 // DaemonSetSpecPtrOutput is an output of *DaemonSetSpec.
 type DaemonSetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetSpec)(nil)) }
 
 //go:noinline
 func (o DaemonSetSpecPtrOutput) ToDaemonSetSpecPtrOutput() DaemonSetSpecPtrOutput { return o }
@@ -851,9 +807,6 @@ func (i DaemonSetStatusArgs) ToDaemonSetStatusOutputWithContext(ctx context.Cont
 type DaemonSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetStatus)(nil)) }
-
-//go:noinline
 func (o DaemonSetStatusOutput) ToDaemonSetStatusOutput() DaemonSetStatusOutput { return o }
 
 //go:noinline
@@ -963,11 +916,6 @@ func (i *ptrToDaemonSetStatus) ToDaemonSetStatusPtrOutputWithContext(ctx context
 type DaemonSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetStatus)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPtrOutput) ToDaemonSetStatusPtrOutput() DaemonSetStatusPtrOutput { return o }
 
 //go:noinline
@@ -1074,11 +1022,6 @@ func (i DaemonSetUpdateStrategyArgs) ToDaemonSetUpdateStrategyOutputWithContext(
 type DaemonSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetUpdateStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetUpdateStrategy)(nil))
-}
-
-//go:noinline
 func (o DaemonSetUpdateStrategyOutput) ToDaemonSetUpdateStrategyOutput() DaemonSetUpdateStrategyOutput {
 	return o
 }
@@ -1150,11 +1093,6 @@ func (i *ptrToDaemonSetUpdateStrategy) ToDaemonSetUpdateStrategyPtrOutputWithCon
 
 // DaemonSetUpdateStrategyPtrOutput is an output of *DaemonSetUpdateStrategy.
 type DaemonSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetUpdateStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetUpdateStrategy)(nil))
-}
 
 //go:noinline
 func (o DaemonSetUpdateStrategyPtrOutput) ToDaemonSetUpdateStrategyPtrOutput() DaemonSetUpdateStrategyPtrOutput {
@@ -1235,9 +1173,6 @@ func (i DeploymentTypeArgs) ToDeploymentTypeOutputWithContext(ctx context.Contex
 type DeploymentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
-
-//go:noinline
 func (o DeploymentTypeOutput) ToDeploymentTypeOutput() DeploymentTypeOutput { return o }
 
 //go:noinline
@@ -1296,11 +1231,6 @@ func (i DeploymentTypeArray) ToDeploymentTypeArrayOutputWithContext(ctx context.
 
 // DeploymentTypeArrayOutput is an output of []DeploymentType.
 type DeploymentTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentType)(nil))
-}
 
 //go:noinline
 func (o DeploymentTypeArrayOutput) ToDeploymentTypeArrayOutput() DeploymentTypeArrayOutput { return o }
@@ -1375,11 +1305,6 @@ func (i DeploymentConditionArgs) ToDeploymentConditionOutputWithContext(ctx cont
 type DeploymentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentCondition)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionOutput) ToDeploymentConditionOutput() DeploymentConditionOutput { return o }
 
 //go:noinline
@@ -1447,11 +1372,6 @@ func (i DeploymentConditionArray) ToDeploymentConditionArrayOutputWithContext(ct
 type DeploymentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentCondition)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionArrayOutput) ToDeploymentConditionArrayOutput() DeploymentConditionArrayOutput {
 	return o
 }
@@ -1515,11 +1435,6 @@ func (i DeploymentListTypeArgs) ToDeploymentListTypeOutputWithContext(ctx contex
 
 // DeploymentListTypeOutput is an output of DeploymentListType.
 type DeploymentListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentListType)(nil))
-}
 
 //go:noinline
 func (o DeploymentListTypeOutput) ToDeploymentListTypeOutput() DeploymentListTypeOutput { return o }
@@ -1613,9 +1528,6 @@ func (i DeploymentSpecArgs) ToDeploymentSpecOutputWithContext(ctx context.Contex
 
 // DeploymentSpecOutput is an output of DeploymentSpec.
 type DeploymentSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentSpec)(nil)) }
 
 //go:noinline
 func (o DeploymentSpecOutput) ToDeploymentSpecOutput() DeploymentSpecOutput { return o }
@@ -1715,9 +1627,6 @@ func (i *ptrToDeploymentSpec) ToDeploymentSpecPtrOutputWithContext(ctx context.C
 
 // DeploymentSpecPtrOutput is an output of *DeploymentSpec.
 type DeploymentSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentSpec)(nil)) }
 
 //go:noinline
 func (o DeploymentSpecPtrOutput) ToDeploymentSpecPtrOutput() DeploymentSpecPtrOutput { return o }
@@ -1838,11 +1747,6 @@ func (i DeploymentStatusArgs) ToDeploymentStatusOutputWithContext(ctx context.Co
 type DeploymentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStatus)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusOutput) ToDeploymentStatusOutput() DeploymentStatusOutput { return o }
 
 //go:noinline
@@ -1944,11 +1848,6 @@ func (i *ptrToDeploymentStatus) ToDeploymentStatusPtrOutputWithContext(ctx conte
 type DeploymentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStatus)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPtrOutput) ToDeploymentStatusPtrOutput() DeploymentStatusPtrOutput { return o }
 
 //go:noinline
@@ -2045,11 +1944,6 @@ func (i DeploymentStrategyArgs) ToDeploymentStrategyOutputWithContext(ctx contex
 type DeploymentStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStrategy)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyOutput) ToDeploymentStrategyOutput() DeploymentStrategyOutput { return o }
 
 //go:noinline
@@ -2119,11 +2013,6 @@ func (i *ptrToDeploymentStrategy) ToDeploymentStrategyPtrOutputWithContext(ctx c
 
 // DeploymentStrategyPtrOutput is an output of *DeploymentStrategy.
 type DeploymentStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStrategy)(nil))
-}
 
 //go:noinline
 func (o DeploymentStrategyPtrOutput) ToDeploymentStrategyPtrOutput() DeploymentStrategyPtrOutput {
@@ -2204,9 +2093,6 @@ func (i ReplicaSetTypeArgs) ToReplicaSetTypeOutputWithContext(ctx context.Contex
 type ReplicaSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetType)(nil)) }
-
-//go:noinline
 func (o ReplicaSetTypeOutput) ToReplicaSetTypeOutput() ReplicaSetTypeOutput { return o }
 
 //go:noinline
@@ -2265,11 +2151,6 @@ func (i ReplicaSetTypeArray) ToReplicaSetTypeArrayOutputWithContext(ctx context.
 
 // ReplicaSetTypeArrayOutput is an output of []ReplicaSetType.
 type ReplicaSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetType)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetTypeArrayOutput) ToReplicaSetTypeArrayOutput() ReplicaSetTypeArrayOutput { return o }
@@ -2340,11 +2221,6 @@ func (i ReplicaSetConditionArgs) ToReplicaSetConditionOutputWithContext(ctx cont
 type ReplicaSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetCondition)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetConditionOutput) ToReplicaSetConditionOutput() ReplicaSetConditionOutput { return o }
 
 //go:noinline
@@ -2405,11 +2281,6 @@ func (i ReplicaSetConditionArray) ToReplicaSetConditionArrayOutputWithContext(ct
 
 // ReplicaSetConditionArrayOutput is an output of []ReplicaSetCondition.
 type ReplicaSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetCondition)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetConditionArrayOutput) ToReplicaSetConditionArrayOutput() ReplicaSetConditionArrayOutput {
@@ -2475,11 +2346,6 @@ func (i ReplicaSetListTypeArgs) ToReplicaSetListTypeOutputWithContext(ctx contex
 
 // ReplicaSetListTypeOutput is an output of ReplicaSetListType.
 type ReplicaSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetListType)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetListTypeOutput) ToReplicaSetListTypeOutput() ReplicaSetListTypeOutput { return o }
@@ -2559,9 +2425,6 @@ func (i ReplicaSetSpecArgs) ToReplicaSetSpecOutputWithContext(ctx context.Contex
 type ReplicaSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetSpec)(nil)) }
-
-//go:noinline
 func (o ReplicaSetSpecOutput) ToReplicaSetSpecOutput() ReplicaSetSpecOutput { return o }
 
 //go:noinline
@@ -2639,9 +2502,6 @@ func (i *ptrToReplicaSetSpec) ToReplicaSetSpecPtrOutputWithContext(ctx context.C
 
 // ReplicaSetSpecPtrOutput is an output of *ReplicaSetSpec.
 type ReplicaSetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetSpec)(nil)) }
 
 //go:noinline
 func (o ReplicaSetSpecPtrOutput) ToReplicaSetSpecPtrOutput() ReplicaSetSpecPtrOutput { return o }
@@ -2732,11 +2592,6 @@ func (i ReplicaSetStatusArgs) ToReplicaSetStatusOutputWithContext(ctx context.Co
 
 // ReplicaSetStatusOutput is an output of ReplicaSetStatus.
 type ReplicaSetStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetStatus)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetStatusOutput) ToReplicaSetStatusOutput() ReplicaSetStatusOutput { return o }
@@ -2830,11 +2685,6 @@ func (i *ptrToReplicaSetStatus) ToReplicaSetStatusPtrOutputWithContext(ctx conte
 type ReplicaSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetStatus)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPtrOutput) ToReplicaSetStatusPtrOutput() ReplicaSetStatusPtrOutput { return o }
 
 //go:noinline
@@ -2917,11 +2767,6 @@ func (i RollingUpdateDaemonSetArgs) ToRollingUpdateDaemonSetOutputWithContext(ct
 type RollingUpdateDaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDaemonSet)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetOutput) ToRollingUpdateDaemonSetOutput() RollingUpdateDaemonSetOutput {
 	return o
 }
@@ -2990,11 +2835,6 @@ func (i *ptrToRollingUpdateDaemonSet) ToRollingUpdateDaemonSetPtrOutputWithConte
 type RollingUpdateDaemonSetPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDaemonSet)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetPtrOutput) ToRollingUpdateDaemonSetPtrOutput() RollingUpdateDaemonSetPtrOutput {
 	return o
 }
@@ -3056,11 +2896,6 @@ func (i RollingUpdateDeploymentArgs) ToRollingUpdateDeploymentOutputWithContext(
 
 // RollingUpdateDeploymentOutput is an output of RollingUpdateDeployment.
 type RollingUpdateDeploymentOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDeploymentOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDeployment)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDeploymentOutput) ToRollingUpdateDeploymentOutput() RollingUpdateDeploymentOutput {
@@ -3136,11 +2971,6 @@ func (i *ptrToRollingUpdateDeployment) ToRollingUpdateDeploymentPtrOutputWithCon
 type RollingUpdateDeploymentPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDeploymentPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDeployment)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDeploymentPtrOutput) ToRollingUpdateDeploymentPtrOutput() RollingUpdateDeploymentPtrOutput {
 	return o
 }
@@ -3203,11 +3033,6 @@ func (i RollingUpdateStatefulSetStrategyArgs) ToRollingUpdateStatefulSetStrategy
 
 // RollingUpdateStatefulSetStrategyOutput is an output of RollingUpdateStatefulSetStrategy.
 type RollingUpdateStatefulSetStrategyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateStatefulSetStrategy)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyOutput) ToRollingUpdateStatefulSetStrategyOutput() RollingUpdateStatefulSetStrategyOutput {
@@ -3276,11 +3101,6 @@ func (i *ptrToRollingUpdateStatefulSetStrategy) ToRollingUpdateStatefulSetStrate
 
 // RollingUpdateStatefulSetStrategyPtrOutput is an output of *RollingUpdateStatefulSetStrategy.
 type RollingUpdateStatefulSetStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateStatefulSetStrategy)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPtrOutput) ToRollingUpdateStatefulSetStrategyPtrOutput() RollingUpdateStatefulSetStrategyPtrOutput {
@@ -3353,9 +3173,6 @@ func (i ScaleArgs) ToScaleOutputWithContext(ctx context.Context) ScaleOutput {
 type ScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleOutput) ElementType() reflect.Type { return impl.ElemOf((*Scale)(nil)) }
-
-//go:noinline
 func (o ScaleOutput) ToScaleOutput() ScaleOutput { return o }
 
 //go:noinline
@@ -3421,9 +3238,6 @@ func (i ScaleSpecArgs) ToScaleSpecOutputWithContext(ctx context.Context) ScaleSp
 type ScaleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpec)(nil)) }
-
-//go:noinline
 func (o ScaleSpecOutput) ToScaleSpecOutput() ScaleSpecOutput { return o }
 
 //go:noinline
@@ -3484,9 +3298,6 @@ func (i *ptrToScaleSpec) ToScaleSpecPtrOutputWithContext(ctx context.Context) Sc
 type ScaleSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpec)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPtrOutput) ToScaleSpecPtrOutput() ScaleSpecPtrOutput { return o }
 
 //go:noinline
@@ -3545,9 +3356,6 @@ func (i ScaleStatusArgs) ToScaleStatusOutputWithContext(ctx context.Context) Sca
 
 // ScaleStatusOutput is an output of ScaleStatus.
 type ScaleStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleStatus)(nil)) }
 
 //go:noinline
 func (o ScaleStatusOutput) ToScaleStatusOutput() ScaleStatusOutput { return o }
@@ -3620,9 +3428,6 @@ func (i *ptrToScaleStatus) ToScaleStatusPtrOutputWithContext(ctx context.Context
 
 // ScaleStatusPtrOutput is an output of *ScaleStatus.
 type ScaleStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleStatus)(nil)) }
 
 //go:noinline
 func (o ScaleStatusPtrOutput) ToScaleStatusPtrOutput() ScaleStatusPtrOutput { return o }
@@ -3704,9 +3509,6 @@ func (i StatefulSetTypeArgs) ToStatefulSetTypeOutputWithContext(ctx context.Cont
 type StatefulSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetType)(nil)) }
-
-//go:noinline
 func (o StatefulSetTypeOutput) ToStatefulSetTypeOutput() StatefulSetTypeOutput { return o }
 
 //go:noinline
@@ -3765,11 +3567,6 @@ func (i StatefulSetTypeArray) ToStatefulSetTypeArrayOutputWithContext(ctx contex
 
 // StatefulSetTypeArrayOutput is an output of []StatefulSetType.
 type StatefulSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetTypeArrayOutput) ToStatefulSetTypeArrayOutput() StatefulSetTypeArrayOutput {
@@ -3842,11 +3639,6 @@ func (i StatefulSetConditionArgs) ToStatefulSetConditionOutputWithContext(ctx co
 type StatefulSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetCondition)(nil))
-}
-
-//go:noinline
 func (o StatefulSetConditionOutput) ToStatefulSetConditionOutput() StatefulSetConditionOutput {
 	return o
 }
@@ -3909,11 +3701,6 @@ func (i StatefulSetConditionArray) ToStatefulSetConditionArrayOutputWithContext(
 
 // StatefulSetConditionArrayOutput is an output of []StatefulSetCondition.
 type StatefulSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetCondition)(nil))
-}
 
 //go:noinline
 func (o StatefulSetConditionArrayOutput) ToStatefulSetConditionArrayOutput() StatefulSetConditionArrayOutput {
@@ -3979,11 +3766,6 @@ func (i StatefulSetListTypeArgs) ToStatefulSetListTypeOutputWithContext(ctx cont
 
 // StatefulSetListTypeOutput is an output of StatefulSetListType.
 type StatefulSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetListType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetListTypeOutput) ToStatefulSetListTypeOutput() StatefulSetListTypeOutput { return o }
@@ -4077,9 +3859,6 @@ func (i StatefulSetSpecArgs) ToStatefulSetSpecOutputWithContext(ctx context.Cont
 
 // StatefulSetSpecOutput is an output of StatefulSetSpec.
 type StatefulSetSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetSpec)(nil)) }
 
 //go:noinline
 func (o StatefulSetSpecOutput) ToStatefulSetSpecOutput() StatefulSetSpecOutput { return o }
@@ -4179,11 +3958,6 @@ func (i *ptrToStatefulSetSpec) ToStatefulSetSpecPtrOutputWithContext(ctx context
 
 // StatefulSetSpecPtrOutput is an output of *StatefulSetSpec.
 type StatefulSetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetSpec)(nil))
-}
 
 //go:noinline
 func (o StatefulSetSpecPtrOutput) ToStatefulSetSpecPtrOutput() StatefulSetSpecPtrOutput { return o }
@@ -4310,11 +4084,6 @@ func (i StatefulSetStatusArgs) ToStatefulSetStatusOutputWithContext(ctx context.
 type StatefulSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetStatus)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusOutput) ToStatefulSetStatusOutput() StatefulSetStatusOutput { return o }
 
 //go:noinline
@@ -4421,11 +4190,6 @@ func (i *ptrToStatefulSetStatus) ToStatefulSetStatusPtrOutputWithContext(ctx con
 type StatefulSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetStatus)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPtrOutput) ToStatefulSetStatusPtrOutput() StatefulSetStatusPtrOutput {
 	return o
 }
@@ -4529,11 +4293,6 @@ func (i StatefulSetUpdateStrategyArgs) ToStatefulSetUpdateStrategyOutputWithCont
 type StatefulSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetUpdateStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetUpdateStrategy)(nil))
-}
-
-//go:noinline
 func (o StatefulSetUpdateStrategyOutput) ToStatefulSetUpdateStrategyOutput() StatefulSetUpdateStrategyOutput {
 	return o
 }
@@ -4605,11 +4364,6 @@ func (i *ptrToStatefulSetUpdateStrategy) ToStatefulSetUpdateStrategyPtrOutputWit
 
 // StatefulSetUpdateStrategyPtrOutput is an output of *StatefulSetUpdateStrategy.
 type StatefulSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetUpdateStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetUpdateStrategy)(nil))
-}
 
 //go:noinline
 func (o StatefulSetUpdateStrategyPtrOutput) ToStatefulSetUpdateStrategyPtrOutput() StatefulSetUpdateStrategyPtrOutput {

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -84,4 +86,92 @@ var declarations = impl.Package{
 		{Interface: (*WebhookThrottleConfigInput)(nil), Value: WebhookThrottleConfigArgs{}},
 		{Interface: (*WebhookThrottleConfigPtrInput)(nil), Value: WebhookThrottleConfigArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (AuditSinkOutput) ElementType() reflect.Type { return impl.TypeOf((*AuditSink)(nil)) }
+
+//go:noinline
+func (AuditSinkArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*AuditSink)(nil)) }
+
+//go:noinline
+func (AuditSinkMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*AuditSink)(nil))
+}
+
+//go:noinline
+func (AuditSinkListOutput) ElementType() reflect.Type { return impl.TypeOf((*AuditSinkList)(nil)) }
+
+//go:noinline
+func (AuditSinkListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*AuditSinkList)(nil))
+}
+
+//go:noinline
+func (AuditSinkListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*AuditSinkList)(nil))
+}
+
+//go:noinline
+func (AuditSinkTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*AuditSinkType)(nil)) }
+
+//go:noinline
+func (AuditSinkTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AuditSinkType)(nil))
+}
+
+//go:noinline
+func (AuditSinkListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AuditSinkListType)(nil))
+}
+
+//go:noinline
+func (AuditSinkSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*AuditSinkSpec)(nil)) }
+
+//go:noinline
+func (AuditSinkSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*AuditSinkSpec)(nil)) }
+
+//go:noinline
+func (PolicyOutput) ElementType() reflect.Type { return impl.ElemOf((*Policy)(nil)) }
+
+//go:noinline
+func (PolicyPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Policy)(nil)) }
+
+//go:noinline
+func (ServiceReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceReference)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceReference)(nil))
+}
+
+//go:noinline
+func (WebhookOutput) ElementType() reflect.Type { return impl.ElemOf((*Webhook)(nil)) }
+
+//go:noinline
+func (WebhookPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Webhook)(nil)) }
+
+//go:noinline
+func (WebhookClientConfigOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WebhookClientConfig)(nil))
+}
+
+//go:noinline
+func (WebhookClientConfigPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WebhookClientConfig)(nil))
+}
+
+//go:noinline
+func (WebhookThrottleConfigOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WebhookThrottleConfig)(nil))
+}
+
+//go:noinline
+func (WebhookThrottleConfigPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WebhookThrottleConfig)(nil))
 }

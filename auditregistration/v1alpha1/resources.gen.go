@@ -92,9 +92,6 @@ func (i *AuditSink) ToAuditSinkOutputWithContext(ctx context.Context) AuditSinkO
 type AuditSinkOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkOutput) ElementType() reflect.Type { return impl.TypeOf((*AuditSink)(nil)) }
-
-//go:noinline
 func (o AuditSinkOutput) ToAuditSinkOutput() AuditSinkOutput { return o }
 
 //go:noinline
@@ -148,9 +145,6 @@ func (i AuditSinkArray) ToAuditSinkArrayOutputWithContext(ctx context.Context) A
 type AuditSinkArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*AuditSink)(nil)) }
-
-//go:noinline
 func (o AuditSinkArrayOutput) ToAuditSinkArrayOutput() AuditSinkArrayOutput { return o }
 
 //go:noinline
@@ -189,11 +183,6 @@ func (i AuditSinkMap) ToAuditSinkMapOutputWithContext(ctx context.Context) Audit
 
 // AuditSinkMapOutput is an output of map[string]*AuditSink.
 type AuditSinkMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AuditSinkMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*AuditSink)(nil))
-}
 
 //go:noinline
 func (o AuditSinkMapOutput) ToAuditSinkMapOutput() AuditSinkMapOutput { return o }
@@ -291,9 +280,6 @@ func (i *AuditSinkList) ToAuditSinkListOutputWithContext(ctx context.Context) Au
 type AuditSinkListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkListOutput) ElementType() reflect.Type { return impl.TypeOf((*AuditSinkList)(nil)) }
-
-//go:noinline
 func (o AuditSinkListOutput) ToAuditSinkListOutput() AuditSinkListOutput { return o }
 
 //go:noinline
@@ -349,11 +335,6 @@ func (i AuditSinkListArray) ToAuditSinkListArrayOutputWithContext(ctx context.Co
 type AuditSinkListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*AuditSinkList)(nil))
-}
-
-//go:noinline
 func (o AuditSinkListArrayOutput) ToAuditSinkListArrayOutput() AuditSinkListArrayOutput { return o }
 
 //go:noinline
@@ -394,11 +375,6 @@ func (i AuditSinkListMap) ToAuditSinkListMapOutputWithContext(ctx context.Contex
 
 // AuditSinkListMapOutput is an output of map[string]*AuditSinkList.
 type AuditSinkListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AuditSinkListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*AuditSinkList)(nil))
-}
 
 //go:noinline
 func (o AuditSinkListMapOutput) ToAuditSinkListMapOutput() AuditSinkListMapOutput { return o }

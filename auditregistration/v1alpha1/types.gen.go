@@ -61,9 +61,6 @@ func (i AuditSinkTypeArgs) ToAuditSinkTypeOutputWithContext(ctx context.Context)
 type AuditSinkTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*AuditSinkType)(nil)) }
-
-//go:noinline
 func (o AuditSinkTypeOutput) ToAuditSinkTypeOutput() AuditSinkTypeOutput { return o }
 
 //go:noinline
@@ -117,11 +114,6 @@ func (i AuditSinkTypeArray) ToAuditSinkTypeArrayOutputWithContext(ctx context.Co
 
 // AuditSinkTypeArrayOutput is an output of []AuditSinkType.
 type AuditSinkTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AuditSinkTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AuditSinkType)(nil))
-}
 
 //go:noinline
 func (o AuditSinkTypeArrayOutput) ToAuditSinkTypeArrayOutput() AuditSinkTypeArrayOutput { return o }
@@ -185,11 +177,6 @@ func (i AuditSinkListTypeArgs) ToAuditSinkListTypeOutputWithContext(ctx context.
 
 // AuditSinkListTypeOutput is an output of AuditSinkListType.
 type AuditSinkListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AuditSinkListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AuditSinkListType)(nil))
-}
 
 //go:noinline
 func (o AuditSinkListTypeOutput) ToAuditSinkListTypeOutput() AuditSinkListTypeOutput { return o }
@@ -261,9 +248,6 @@ func (i AuditSinkSpecArgs) ToAuditSinkSpecOutputWithContext(ctx context.Context)
 type AuditSinkSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*AuditSinkSpec)(nil)) }
-
-//go:noinline
 func (o AuditSinkSpecOutput) ToAuditSinkSpecOutput() AuditSinkSpecOutput { return o }
 
 //go:noinline
@@ -331,9 +315,6 @@ func (i *ptrToAuditSinkSpec) ToAuditSinkSpecPtrOutputWithContext(ctx context.Con
 type AuditSinkSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*AuditSinkSpec)(nil)) }
-
-//go:noinline
 func (o AuditSinkSpecPtrOutput) ToAuditSinkSpecPtrOutput() AuditSinkSpecPtrOutput { return o }
 
 //go:noinline
@@ -394,9 +375,6 @@ func (i PolicyArgs) ToPolicyOutputWithContext(ctx context.Context) PolicyOutput 
 type PolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PolicyOutput) ElementType() reflect.Type { return impl.ElemOf((*Policy)(nil)) }
-
-//go:noinline
 func (o PolicyOutput) ToPolicyOutput() PolicyOutput { return o }
 
 //go:noinline
@@ -454,9 +432,6 @@ func (i *ptrToPolicy) ToPolicyPtrOutputWithContext(ctx context.Context) PolicyPt
 
 // PolicyPtrOutput is an output of *Policy.
 type PolicyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Policy)(nil)) }
 
 //go:noinline
 func (o PolicyPtrOutput) ToPolicyPtrOutput() PolicyPtrOutput { return o }
@@ -525,11 +500,6 @@ func (i ServiceReferenceArgs) ToServiceReferenceOutputWithContext(ctx context.Co
 
 // ServiceReferenceOutput is an output of ServiceReference.
 type ServiceReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceReference)(nil))
-}
 
 //go:noinline
 func (o ServiceReferenceOutput) ToServiceReferenceOutput() ServiceReferenceOutput { return o }
@@ -613,11 +583,6 @@ func (i *ptrToServiceReference) ToServiceReferencePtrOutputWithContext(ctx conte
 type ServiceReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceReference)(nil))
-}
-
-//go:noinline
 func (o ServiceReferencePtrOutput) ToServiceReferencePtrOutput() ServiceReferencePtrOutput { return o }
 
 //go:noinline
@@ -690,9 +655,6 @@ func (i WebhookArgs) ToWebhookOutputWithContext(ctx context.Context) WebhookOutp
 type WebhookOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookOutput) ElementType() reflect.Type { return impl.ElemOf((*Webhook)(nil)) }
-
-//go:noinline
 func (o WebhookOutput) ToWebhookOutput() WebhookOutput { return o }
 
 //go:noinline
@@ -754,9 +716,6 @@ func (i *ptrToWebhook) ToWebhookPtrOutputWithContext(ctx context.Context) Webhoo
 
 // WebhookPtrOutput is an output of *Webhook.
 type WebhookPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Webhook)(nil)) }
 
 //go:noinline
 func (o WebhookPtrOutput) ToWebhookPtrOutput() WebhookPtrOutput { return o }
@@ -823,11 +782,6 @@ func (i WebhookClientConfigArgs) ToWebhookClientConfigOutputWithContext(ctx cont
 
 // WebhookClientConfigOutput is an output of WebhookClientConfig.
 type WebhookClientConfigOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookClientConfigOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookClientConfig)(nil))
-}
 
 //go:noinline
 func (o WebhookClientConfigOutput) ToWebhookClientConfigOutput() WebhookClientConfigOutput { return o }
@@ -906,11 +860,6 @@ func (i *ptrToWebhookClientConfig) ToWebhookClientConfigPtrOutputWithContext(ctx
 type WebhookClientConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookClientConfigPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WebhookClientConfig)(nil))
-}
-
-//go:noinline
 func (o WebhookClientConfigPtrOutput) ToWebhookClientConfigPtrOutput() WebhookClientConfigPtrOutput {
 	return o
 }
@@ -984,11 +933,6 @@ func (i WebhookThrottleConfigArgs) ToWebhookThrottleConfigOutputWithContext(ctx 
 type WebhookThrottleConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookThrottleConfigOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookThrottleConfig)(nil))
-}
-
-//go:noinline
 func (o WebhookThrottleConfigOutput) ToWebhookThrottleConfigOutput() WebhookThrottleConfigOutput {
 	return o
 }
@@ -1060,11 +1004,6 @@ func (i *ptrToWebhookThrottleConfig) ToWebhookThrottleConfigPtrOutputWithContext
 
 // WebhookThrottleConfigPtrOutput is an output of *WebhookThrottleConfig.
 type WebhookThrottleConfigPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookThrottleConfigPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WebhookThrottleConfig)(nil))
-}
 
 //go:noinline
 func (o WebhookThrottleConfigPtrOutput) ToWebhookThrottleConfigPtrOutput() WebhookThrottleConfigPtrOutput {

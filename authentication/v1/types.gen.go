@@ -62,11 +62,6 @@ func (i BoundObjectReferenceArgs) ToBoundObjectReferenceOutputWithContext(ctx co
 type BoundObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BoundObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BoundObjectReference)(nil))
-}
-
-//go:noinline
 func (o BoundObjectReferenceOutput) ToBoundObjectReferenceOutput() BoundObjectReferenceOutput {
 	return o
 }
@@ -148,11 +143,6 @@ func (i *ptrToBoundObjectReference) ToBoundObjectReferencePtrOutputWithContext(c
 
 // BoundObjectReferencePtrOutput is an output of *BoundObjectReference.
 type BoundObjectReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BoundObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BoundObjectReference)(nil))
-}
 
 //go:noinline
 func (o BoundObjectReferencePtrOutput) ToBoundObjectReferencePtrOutput() BoundObjectReferencePtrOutput {
@@ -240,11 +230,6 @@ func (i SelfSubjectReviewArgs) ToSelfSubjectReviewOutputWithContext(ctx context.
 type SelfSubjectReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReview)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewOutput) ToSelfSubjectReviewOutput() SelfSubjectReviewOutput { return o }
 
 //go:noinline
@@ -309,11 +294,6 @@ func (i SelfSubjectReviewStatusArgs) ToSelfSubjectReviewStatusOutputWithContext(
 
 // SelfSubjectReviewStatusOutput is an output of SelfSubjectReviewStatus.
 type SelfSubjectReviewStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusOutput) ToSelfSubjectReviewStatusOutput() SelfSubjectReviewStatusOutput {
@@ -382,11 +362,6 @@ func (i *ptrToSelfSubjectReviewStatus) ToSelfSubjectReviewStatusPtrOutputWithCon
 
 // SelfSubjectReviewStatusPtrOutput is an output of *SelfSubjectReviewStatus.
 type SelfSubjectReviewStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusPtrOutput) ToSelfSubjectReviewStatusPtrOutput() SelfSubjectReviewStatusPtrOutput {
@@ -459,9 +434,6 @@ func (i TokenRequestArgs) ToTokenRequestOutputWithContext(ctx context.Context) T
 
 // TokenRequestOutput is an output of TokenRequest.
 type TokenRequestOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenRequest)(nil)) }
 
 //go:noinline
 func (o TokenRequestOutput) ToTokenRequestOutput() TokenRequestOutput { return o }
@@ -545,11 +517,6 @@ func (i TokenRequestSpecArgs) ToTokenRequestSpecOutputWithContext(ctx context.Co
 type TokenRequestSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenRequestSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenRequestSpec)(nil))
-}
-
-//go:noinline
 func (o TokenRequestSpecOutput) ToTokenRequestSpecOutput() TokenRequestSpecOutput { return o }
 
 //go:noinline
@@ -618,11 +585,6 @@ func (i TokenRequestStatusArgs) ToTokenRequestStatusOutputWithContext(ctx contex
 
 // TokenRequestStatusOutput is an output of TokenRequestStatus.
 type TokenRequestStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenRequestStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenRequestStatus)(nil))
-}
 
 //go:noinline
 func (o TokenRequestStatusOutput) ToTokenRequestStatusOutput() TokenRequestStatusOutput { return o }
@@ -694,11 +656,6 @@ func (i *ptrToTokenRequestStatus) ToTokenRequestStatusPtrOutputWithContext(ctx c
 
 // TokenRequestStatusPtrOutput is an output of *TokenRequestStatus.
 type TokenRequestStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenRequestStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenRequestStatus)(nil))
-}
 
 //go:noinline
 func (o TokenRequestStatusPtrOutput) ToTokenRequestStatusPtrOutput() TokenRequestStatusPtrOutput {
@@ -778,9 +735,6 @@ func (i TokenReviewArgs) ToTokenReviewOutputWithContext(ctx context.Context) Tok
 type TokenReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenReview)(nil)) }
-
-//go:noinline
 func (o TokenReviewOutput) ToTokenReviewOutput() TokenReviewOutput { return o }
 
 //go:noinline
@@ -854,9 +808,6 @@ func (i TokenReviewSpecArgs) ToTokenReviewSpecOutputWithContext(ctx context.Cont
 type TokenReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenReviewSpec)(nil)) }
-
-//go:noinline
 func (o TokenReviewSpecOutput) ToTokenReviewSpecOutput() TokenReviewSpecOutput { return o }
 
 //go:noinline
@@ -923,11 +874,6 @@ func (i TokenReviewStatusArgs) ToTokenReviewStatusOutputWithContext(ctx context.
 
 // TokenReviewStatusOutput is an output of TokenReviewStatus.
 type TokenReviewStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenReviewStatus)(nil))
-}
 
 //go:noinline
 func (o TokenReviewStatusOutput) ToTokenReviewStatusOutput() TokenReviewStatusOutput { return o }
@@ -1011,11 +957,6 @@ func (i *ptrToTokenReviewStatus) ToTokenReviewStatusPtrOutputWithContext(ctx con
 type TokenReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenReviewStatus)(nil))
-}
-
-//go:noinline
 func (o TokenReviewStatusPtrOutput) ToTokenReviewStatusPtrOutput() TokenReviewStatusPtrOutput {
 	return o
 }
@@ -1097,9 +1038,6 @@ func (i UserInfoArgs) ToUserInfoOutputWithContext(ctx context.Context) UserInfoO
 type UserInfoOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (UserInfoOutput) ElementType() reflect.Type { return impl.ElemOf((*UserInfo)(nil)) }
-
-//go:noinline
 func (o UserInfoOutput) ToUserInfoOutput() UserInfoOutput { return o }
 
 //go:noinline
@@ -1173,9 +1111,6 @@ func (i *ptrToUserInfo) ToUserInfoPtrOutputWithContext(ctx context.Context) User
 
 // UserInfoPtrOutput is an output of *UserInfo.
 type UserInfoPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserInfoPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserInfo)(nil)) }
 
 //go:noinline
 func (o UserInfoPtrOutput) ToUserInfoPtrOutput() UserInfoPtrOutput { return o }

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -26,4 +28,22 @@ var declarations = impl.Package{
 		{Interface: (*SelfSubjectReviewStatusInput)(nil), Value: SelfSubjectReviewStatusArgs{}},
 		{Interface: (*SelfSubjectReviewStatusPtrInput)(nil), Value: SelfSubjectReviewStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (SelfSubjectReviewOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectReview)(nil))
+}
+
+//go:noinline
+func (SelfSubjectReviewStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectReviewStatus)(nil))
+}
+
+//go:noinline
+func (SelfSubjectReviewStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SelfSubjectReviewStatus)(nil))
 }

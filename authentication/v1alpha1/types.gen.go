@@ -63,11 +63,6 @@ func (i SelfSubjectReviewArgs) ToSelfSubjectReviewOutputWithContext(ctx context.
 type SelfSubjectReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReview)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewOutput) ToSelfSubjectReviewOutput() SelfSubjectReviewOutput { return o }
 
 //go:noinline
@@ -132,11 +127,6 @@ func (i SelfSubjectReviewStatusArgs) ToSelfSubjectReviewStatusOutputWithContext(
 
 // SelfSubjectReviewStatusOutput is an output of SelfSubjectReviewStatus.
 type SelfSubjectReviewStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusOutput) ToSelfSubjectReviewStatusOutput() SelfSubjectReviewStatusOutput {
@@ -205,11 +195,6 @@ func (i *ptrToSelfSubjectReviewStatus) ToSelfSubjectReviewStatusPtrOutputWithCon
 
 // SelfSubjectReviewStatusPtrOutput is an output of *SelfSubjectReviewStatus.
 type SelfSubjectReviewStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusPtrOutput) ToSelfSubjectReviewStatusPtrOutput() SelfSubjectReviewStatusPtrOutput {

@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -39,3 +41,43 @@ var declarations = impl.Package{
 		{Interface: (*UserInfoPtrInput)(nil), Value: UserInfoArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (SelfSubjectReviewOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectReview)(nil))
+}
+
+//go:noinline
+func (SelfSubjectReviewStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectReviewStatus)(nil))
+}
+
+//go:noinline
+func (SelfSubjectReviewStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SelfSubjectReviewStatus)(nil))
+}
+
+//go:noinline
+func (TokenReviewOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenReview)(nil)) }
+
+//go:noinline
+func (TokenReviewSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenReviewSpec)(nil)) }
+
+//go:noinline
+func (TokenReviewStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TokenReviewStatus)(nil))
+}
+
+//go:noinline
+func (TokenReviewStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TokenReviewStatus)(nil))
+}
+
+//go:noinline
+func (UserInfoOutput) ElementType() reflect.Type { return impl.ElemOf((*UserInfo)(nil)) }
+
+//go:noinline
+func (UserInfoPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserInfo)(nil)) }

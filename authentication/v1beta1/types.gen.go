@@ -63,11 +63,6 @@ func (i SelfSubjectReviewArgs) ToSelfSubjectReviewOutputWithContext(ctx context.
 type SelfSubjectReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReview)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewOutput) ToSelfSubjectReviewOutput() SelfSubjectReviewOutput { return o }
 
 //go:noinline
@@ -132,11 +127,6 @@ func (i SelfSubjectReviewStatusArgs) ToSelfSubjectReviewStatusOutputWithContext(
 
 // SelfSubjectReviewStatusOutput is an output of SelfSubjectReviewStatus.
 type SelfSubjectReviewStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusOutput) ToSelfSubjectReviewStatusOutput() SelfSubjectReviewStatusOutput {
@@ -205,11 +195,6 @@ func (i *ptrToSelfSubjectReviewStatus) ToSelfSubjectReviewStatusPtrOutputWithCon
 
 // SelfSubjectReviewStatusPtrOutput is an output of *SelfSubjectReviewStatus.
 type SelfSubjectReviewStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusPtrOutput) ToSelfSubjectReviewStatusPtrOutput() SelfSubjectReviewStatusPtrOutput {
@@ -282,9 +267,6 @@ func (i TokenReviewArgs) ToTokenReviewOutputWithContext(ctx context.Context) Tok
 
 // TokenReviewOutput is an output of TokenReview.
 type TokenReviewOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenReviewOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenReview)(nil)) }
 
 //go:noinline
 func (o TokenReviewOutput) ToTokenReviewOutput() TokenReviewOutput { return o }
@@ -360,9 +342,6 @@ func (i TokenReviewSpecArgs) ToTokenReviewSpecOutputWithContext(ctx context.Cont
 type TokenReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenReviewSpec)(nil)) }
-
-//go:noinline
 func (o TokenReviewSpecOutput) ToTokenReviewSpecOutput() TokenReviewSpecOutput { return o }
 
 //go:noinline
@@ -429,11 +408,6 @@ func (i TokenReviewStatusArgs) ToTokenReviewStatusOutputWithContext(ctx context.
 
 // TokenReviewStatusOutput is an output of TokenReviewStatus.
 type TokenReviewStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenReviewStatus)(nil))
-}
 
 //go:noinline
 func (o TokenReviewStatusOutput) ToTokenReviewStatusOutput() TokenReviewStatusOutput { return o }
@@ -517,11 +491,6 @@ func (i *ptrToTokenReviewStatus) ToTokenReviewStatusPtrOutputWithContext(ctx con
 type TokenReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenReviewStatus)(nil))
-}
-
-//go:noinline
 func (o TokenReviewStatusPtrOutput) ToTokenReviewStatusPtrOutput() TokenReviewStatusPtrOutput {
 	return o
 }
@@ -603,9 +572,6 @@ func (i UserInfoArgs) ToUserInfoOutputWithContext(ctx context.Context) UserInfoO
 type UserInfoOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (UserInfoOutput) ElementType() reflect.Type { return impl.ElemOf((*UserInfo)(nil)) }
-
-//go:noinline
 func (o UserInfoOutput) ToUserInfoOutput() UserInfoOutput { return o }
 
 //go:noinline
@@ -679,9 +645,6 @@ func (i *ptrToUserInfo) ToUserInfoPtrOutputWithContext(ctx context.Context) User
 
 // UserInfoPtrOutput is an output of *UserInfo.
 type UserInfoPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserInfoPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserInfo)(nil)) }
 
 //go:noinline
 func (o UserInfoPtrOutput) ToUserInfoPtrOutput() UserInfoPtrOutput { return o }

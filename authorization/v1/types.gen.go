@@ -54,11 +54,6 @@ func (i FieldSelectorAttributesArgs) ToFieldSelectorAttributesOutputWithContext(
 type FieldSelectorAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FieldSelectorAttributesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FieldSelectorAttributes)(nil))
-}
-
-//go:noinline
 func (o FieldSelectorAttributesOutput) ToFieldSelectorAttributesOutput() FieldSelectorAttributesOutput {
 	return o
 }
@@ -132,11 +127,6 @@ func (i *ptrToFieldSelectorAttributes) ToFieldSelectorAttributesPtrOutputWithCon
 type FieldSelectorAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FieldSelectorAttributesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FieldSelectorAttributes)(nil))
-}
-
-//go:noinline
 func (o FieldSelectorAttributesPtrOutput) ToFieldSelectorAttributesPtrOutput() FieldSelectorAttributesPtrOutput {
 	return o
 }
@@ -202,11 +192,6 @@ func (i LabelSelectorAttributesArgs) ToLabelSelectorAttributesOutputWithContext(
 
 // LabelSelectorAttributesOutput is an output of LabelSelectorAttributes.
 type LabelSelectorAttributesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorAttributesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LabelSelectorAttributes)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorAttributesOutput) ToLabelSelectorAttributesOutput() LabelSelectorAttributesOutput {
@@ -280,11 +265,6 @@ func (i *ptrToLabelSelectorAttributes) ToLabelSelectorAttributesPtrOutputWithCon
 
 // LabelSelectorAttributesPtrOutput is an output of *LabelSelectorAttributes.
 type LabelSelectorAttributesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorAttributesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LabelSelectorAttributes)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorAttributesPtrOutput) ToLabelSelectorAttributesPtrOutput() LabelSelectorAttributesPtrOutput {
@@ -366,11 +346,6 @@ func (i LocalSubjectAccessReviewArgs) ToLocalSubjectAccessReviewOutputWithContex
 type LocalSubjectAccessReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LocalSubjectAccessReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LocalSubjectAccessReview)(nil))
-}
-
-//go:noinline
 func (o LocalSubjectAccessReviewOutput) ToLocalSubjectAccessReviewOutput() LocalSubjectAccessReviewOutput {
 	return o
 }
@@ -448,11 +423,6 @@ func (i NonResourceAttributesArgs) ToNonResourceAttributesOutputWithContext(ctx 
 type NonResourceAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceAttributesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourceAttributes)(nil))
-}
-
-//go:noinline
 func (o NonResourceAttributesOutput) ToNonResourceAttributesOutput() NonResourceAttributesOutput {
 	return o
 }
@@ -526,11 +496,6 @@ func (i *ptrToNonResourceAttributes) ToNonResourceAttributesPtrOutputWithContext
 type NonResourceAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceAttributesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NonResourceAttributes)(nil))
-}
-
-//go:noinline
 func (o NonResourceAttributesPtrOutput) ToNonResourceAttributesPtrOutput() NonResourceAttributesPtrOutput {
 	return o
 }
@@ -596,9 +561,6 @@ func (i NonResourceRuleArgs) ToNonResourceRuleOutputWithContext(ctx context.Cont
 type NonResourceRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*NonResourceRule)(nil)) }
-
-//go:noinline
 func (o NonResourceRuleOutput) ToNonResourceRuleOutput() NonResourceRuleOutput { return o }
 
 //go:noinline
@@ -642,11 +604,6 @@ func (i NonResourceRuleArray) ToNonResourceRuleArrayOutputWithContext(ctx contex
 
 // NonResourceRuleArrayOutput is an output of []NonResourceRule.
 type NonResourceRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NonResourceRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NonResourceRule)(nil))
-}
 
 //go:noinline
 func (o NonResourceRuleArrayOutput) ToNonResourceRuleArrayOutput() NonResourceRuleArrayOutput {
@@ -732,11 +689,6 @@ func (i ResourceAttributesArgs) ToResourceAttributesOutputWithContext(ctx contex
 
 // ResourceAttributesOutput is an output of ResourceAttributes.
 type ResourceAttributesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceAttributesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceAttributes)(nil))
-}
 
 //go:noinline
 func (o ResourceAttributesOutput) ToResourceAttributesOutput() ResourceAttributesOutput { return o }
@@ -843,11 +795,6 @@ func (i *ptrToResourceAttributes) ToResourceAttributesPtrOutputWithContext(ctx c
 
 // ResourceAttributesPtrOutput is an output of *ResourceAttributes.
 type ResourceAttributesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceAttributesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceAttributes)(nil))
-}
 
 //go:noinline
 func (o ResourceAttributesPtrOutput) ToResourceAttributesPtrOutput() ResourceAttributesPtrOutput {
@@ -958,9 +905,6 @@ func (i ResourceRuleArgs) ToResourceRuleOutputWithContext(ctx context.Context) R
 type ResourceRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceRule)(nil)) }
-
-//go:noinline
 func (o ResourceRuleOutput) ToResourceRuleOutput() ResourceRuleOutput { return o }
 
 //go:noinline
@@ -1014,9 +958,6 @@ func (i ResourceRuleArray) ToResourceRuleArrayOutputWithContext(ctx context.Cont
 
 // ResourceRuleArrayOutput is an output of []ResourceRule.
 type ResourceRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ResourceRule)(nil)) }
 
 //go:noinline
 func (o ResourceRuleArrayOutput) ToResourceRuleArrayOutput() ResourceRuleArrayOutput { return o }
@@ -1084,11 +1025,6 @@ func (i SelfSubjectAccessReviewArgs) ToSelfSubjectAccessReviewOutputWithContext(
 
 // SelfSubjectAccessReviewOutput is an output of SelfSubjectAccessReview.
 type SelfSubjectAccessReviewOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectAccessReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectAccessReview)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectAccessReviewOutput) ToSelfSubjectAccessReviewOutput() SelfSubjectAccessReviewOutput {
@@ -1168,11 +1104,6 @@ func (i SelfSubjectAccessReviewSpecArgs) ToSelfSubjectAccessReviewSpecOutputWith
 type SelfSubjectAccessReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectAccessReviewSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectAccessReviewSpec)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectAccessReviewSpecOutput) ToSelfSubjectAccessReviewSpecOutput() SelfSubjectAccessReviewSpecOutput {
 	return o
 }
@@ -1245,11 +1176,6 @@ func (i SelfSubjectRulesReviewArgs) ToSelfSubjectRulesReviewOutputWithContext(ct
 
 // SelfSubjectRulesReviewOutput is an output of SelfSubjectRulesReview.
 type SelfSubjectRulesReviewOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectRulesReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectRulesReview)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectRulesReviewOutput) ToSelfSubjectRulesReviewOutput() SelfSubjectRulesReviewOutput {
@@ -1325,11 +1251,6 @@ func (i SelfSubjectRulesReviewSpecArgs) ToSelfSubjectRulesReviewSpecOutputWithCo
 type SelfSubjectRulesReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectRulesReviewSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectRulesReviewSpec)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectRulesReviewSpecOutput) ToSelfSubjectRulesReviewSpecOutput() SelfSubjectRulesReviewSpecOutput {
 	return o
 }
@@ -1397,11 +1318,6 @@ func (i SubjectAccessReviewArgs) ToSubjectAccessReviewOutputWithContext(ctx cont
 
 // SubjectAccessReviewOutput is an output of SubjectAccessReview.
 type SubjectAccessReviewOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReview)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewOutput) ToSubjectAccessReviewOutput() SubjectAccessReviewOutput { return o }
@@ -1495,11 +1411,6 @@ func (i SubjectAccessReviewSpecArgs) ToSubjectAccessReviewSpecOutputWithContext(
 type SubjectAccessReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectAccessReviewSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewSpec)(nil))
-}
-
-//go:noinline
 func (o SubjectAccessReviewSpecOutput) ToSubjectAccessReviewSpecOutput() SubjectAccessReviewSpecOutput {
 	return o
 }
@@ -1590,11 +1501,6 @@ func (i SubjectAccessReviewStatusArgs) ToSubjectAccessReviewStatusOutputWithCont
 type SubjectAccessReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectAccessReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewStatus)(nil))
-}
-
-//go:noinline
 func (o SubjectAccessReviewStatusOutput) ToSubjectAccessReviewStatusOutput() SubjectAccessReviewStatusOutput {
 	return o
 }
@@ -1676,11 +1582,6 @@ func (i *ptrToSubjectAccessReviewStatus) ToSubjectAccessReviewStatusPtrOutputWit
 
 // SubjectAccessReviewStatusPtrOutput is an output of *SubjectAccessReviewStatus.
 type SubjectAccessReviewStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectAccessReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewStatusPtrOutput) ToSubjectAccessReviewStatusPtrOutput() SubjectAccessReviewStatusPtrOutput {
@@ -1768,11 +1669,6 @@ func (i SubjectRulesReviewStatusArgs) ToSubjectRulesReviewStatusOutputWithContex
 type SubjectRulesReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectRulesReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectRulesReviewStatus)(nil))
-}
-
-//go:noinline
 func (o SubjectRulesReviewStatusOutput) ToSubjectRulesReviewStatusOutput() SubjectRulesReviewStatusOutput {
 	return o
 }
@@ -1854,11 +1750,6 @@ func (i *ptrToSubjectRulesReviewStatus) ToSubjectRulesReviewStatusPtrOutputWithC
 
 // SubjectRulesReviewStatusPtrOutput is an output of *SubjectRulesReviewStatus.
 type SubjectRulesReviewStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectRulesReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectRulesReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SubjectRulesReviewStatusPtrOutput) ToSubjectRulesReviewStatusPtrOutput() SubjectRulesReviewStatusPtrOutput {

@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -58,4 +60,96 @@ var declarations = impl.Package{
 		{Interface: (*SubjectRulesReviewStatusInput)(nil), Value: SubjectRulesReviewStatusArgs{}},
 		{Interface: (*SubjectRulesReviewStatusPtrInput)(nil), Value: SubjectRulesReviewStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (LocalSubjectAccessReviewOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LocalSubjectAccessReview)(nil))
+}
+
+//go:noinline
+func (NonResourceAttributesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NonResourceAttributes)(nil))
+}
+
+//go:noinline
+func (NonResourceAttributesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NonResourceAttributes)(nil))
+}
+
+//go:noinline
+func (NonResourceRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*NonResourceRule)(nil)) }
+
+//go:noinline
+func (NonResourceRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NonResourceRule)(nil))
+}
+
+//go:noinline
+func (ResourceAttributesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceAttributes)(nil))
+}
+
+//go:noinline
+func (ResourceAttributesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceAttributes)(nil))
+}
+
+//go:noinline
+func (ResourceRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceRule)(nil)) }
+
+//go:noinline
+func (ResourceRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ResourceRule)(nil)) }
+
+//go:noinline
+func (SelfSubjectAccessReviewOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectAccessReview)(nil))
+}
+
+//go:noinline
+func (SelfSubjectAccessReviewSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectAccessReviewSpec)(nil))
+}
+
+//go:noinline
+func (SelfSubjectRulesReviewOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectRulesReview)(nil))
+}
+
+//go:noinline
+func (SelfSubjectRulesReviewSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectRulesReviewSpec)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SubjectAccessReview)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SubjectAccessReviewSpec)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SubjectAccessReviewStatus)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SubjectAccessReviewStatus)(nil))
+}
+
+//go:noinline
+func (SubjectRulesReviewStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SubjectRulesReviewStatus)(nil))
+}
+
+//go:noinline
+func (SubjectRulesReviewStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SubjectRulesReviewStatus)(nil))
 }

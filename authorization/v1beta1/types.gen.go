@@ -66,11 +66,6 @@ func (i LocalSubjectAccessReviewArgs) ToLocalSubjectAccessReviewOutputWithContex
 type LocalSubjectAccessReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LocalSubjectAccessReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LocalSubjectAccessReview)(nil))
-}
-
-//go:noinline
 func (o LocalSubjectAccessReviewOutput) ToLocalSubjectAccessReviewOutput() LocalSubjectAccessReviewOutput {
 	return o
 }
@@ -148,11 +143,6 @@ func (i NonResourceAttributesArgs) ToNonResourceAttributesOutputWithContext(ctx 
 type NonResourceAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceAttributesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourceAttributes)(nil))
-}
-
-//go:noinline
 func (o NonResourceAttributesOutput) ToNonResourceAttributesOutput() NonResourceAttributesOutput {
 	return o
 }
@@ -226,11 +216,6 @@ func (i *ptrToNonResourceAttributes) ToNonResourceAttributesPtrOutputWithContext
 type NonResourceAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceAttributesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NonResourceAttributes)(nil))
-}
-
-//go:noinline
 func (o NonResourceAttributesPtrOutput) ToNonResourceAttributesPtrOutput() NonResourceAttributesPtrOutput {
 	return o
 }
@@ -296,9 +281,6 @@ func (i NonResourceRuleArgs) ToNonResourceRuleOutputWithContext(ctx context.Cont
 type NonResourceRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*NonResourceRule)(nil)) }
-
-//go:noinline
 func (o NonResourceRuleOutput) ToNonResourceRuleOutput() NonResourceRuleOutput { return o }
 
 //go:noinline
@@ -342,11 +324,6 @@ func (i NonResourceRuleArray) ToNonResourceRuleArrayOutputWithContext(ctx contex
 
 // NonResourceRuleArrayOutput is an output of []NonResourceRule.
 type NonResourceRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NonResourceRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NonResourceRule)(nil))
-}
 
 //go:noinline
 func (o NonResourceRuleArrayOutput) ToNonResourceRuleArrayOutput() NonResourceRuleArrayOutput {
@@ -424,11 +401,6 @@ func (i ResourceAttributesArgs) ToResourceAttributesOutputWithContext(ctx contex
 
 // ResourceAttributesOutput is an output of ResourceAttributes.
 type ResourceAttributesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceAttributesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceAttributes)(nil))
-}
 
 //go:noinline
 func (o ResourceAttributesOutput) ToResourceAttributesOutput() ResourceAttributesOutput { return o }
@@ -525,11 +497,6 @@ func (i *ptrToResourceAttributes) ToResourceAttributesPtrOutputWithContext(ctx c
 
 // ResourceAttributesPtrOutput is an output of *ResourceAttributes.
 type ResourceAttributesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceAttributesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceAttributes)(nil))
-}
 
 //go:noinline
 func (o ResourceAttributesPtrOutput) ToResourceAttributesPtrOutput() ResourceAttributesPtrOutput {
@@ -630,9 +597,6 @@ func (i ResourceRuleArgs) ToResourceRuleOutputWithContext(ctx context.Context) R
 type ResourceRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceRule)(nil)) }
-
-//go:noinline
 func (o ResourceRuleOutput) ToResourceRuleOutput() ResourceRuleOutput { return o }
 
 //go:noinline
@@ -686,9 +650,6 @@ func (i ResourceRuleArray) ToResourceRuleArrayOutputWithContext(ctx context.Cont
 
 // ResourceRuleArrayOutput is an output of []ResourceRule.
 type ResourceRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ResourceRule)(nil)) }
 
 //go:noinline
 func (o ResourceRuleArrayOutput) ToResourceRuleArrayOutput() ResourceRuleArrayOutput { return o }
@@ -756,11 +717,6 @@ func (i SelfSubjectAccessReviewArgs) ToSelfSubjectAccessReviewOutputWithContext(
 
 // SelfSubjectAccessReviewOutput is an output of SelfSubjectAccessReview.
 type SelfSubjectAccessReviewOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectAccessReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectAccessReview)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectAccessReviewOutput) ToSelfSubjectAccessReviewOutput() SelfSubjectAccessReviewOutput {
@@ -840,11 +796,6 @@ func (i SelfSubjectAccessReviewSpecArgs) ToSelfSubjectAccessReviewSpecOutputWith
 type SelfSubjectAccessReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectAccessReviewSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectAccessReviewSpec)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectAccessReviewSpecOutput) ToSelfSubjectAccessReviewSpecOutput() SelfSubjectAccessReviewSpecOutput {
 	return o
 }
@@ -917,11 +868,6 @@ func (i SelfSubjectRulesReviewArgs) ToSelfSubjectRulesReviewOutputWithContext(ct
 
 // SelfSubjectRulesReviewOutput is an output of SelfSubjectRulesReview.
 type SelfSubjectRulesReviewOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectRulesReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectRulesReview)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectRulesReviewOutput) ToSelfSubjectRulesReviewOutput() SelfSubjectRulesReviewOutput {
@@ -997,11 +943,6 @@ func (i SelfSubjectRulesReviewSpecArgs) ToSelfSubjectRulesReviewSpecOutputWithCo
 type SelfSubjectRulesReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectRulesReviewSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectRulesReviewSpec)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectRulesReviewSpecOutput) ToSelfSubjectRulesReviewSpecOutput() SelfSubjectRulesReviewSpecOutput {
 	return o
 }
@@ -1069,11 +1010,6 @@ func (i SubjectAccessReviewArgs) ToSubjectAccessReviewOutputWithContext(ctx cont
 
 // SubjectAccessReviewOutput is an output of SubjectAccessReview.
 type SubjectAccessReviewOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReview)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewOutput) ToSubjectAccessReviewOutput() SubjectAccessReviewOutput { return o }
@@ -1167,11 +1103,6 @@ func (i SubjectAccessReviewSpecArgs) ToSubjectAccessReviewSpecOutputWithContext(
 type SubjectAccessReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectAccessReviewSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewSpec)(nil))
-}
-
-//go:noinline
 func (o SubjectAccessReviewSpecOutput) ToSubjectAccessReviewSpecOutput() SubjectAccessReviewSpecOutput {
 	return o
 }
@@ -1262,11 +1193,6 @@ func (i SubjectAccessReviewStatusArgs) ToSubjectAccessReviewStatusOutputWithCont
 type SubjectAccessReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectAccessReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewStatus)(nil))
-}
-
-//go:noinline
 func (o SubjectAccessReviewStatusOutput) ToSubjectAccessReviewStatusOutput() SubjectAccessReviewStatusOutput {
 	return o
 }
@@ -1348,11 +1274,6 @@ func (i *ptrToSubjectAccessReviewStatus) ToSubjectAccessReviewStatusPtrOutputWit
 
 // SubjectAccessReviewStatusPtrOutput is an output of *SubjectAccessReviewStatus.
 type SubjectAccessReviewStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectAccessReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewStatusPtrOutput) ToSubjectAccessReviewStatusPtrOutput() SubjectAccessReviewStatusPtrOutput {
@@ -1440,11 +1361,6 @@ func (i SubjectRulesReviewStatusArgs) ToSubjectRulesReviewStatusOutputWithContex
 type SubjectRulesReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectRulesReviewStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectRulesReviewStatus)(nil))
-}
-
-//go:noinline
 func (o SubjectRulesReviewStatusOutput) ToSubjectRulesReviewStatusOutput() SubjectRulesReviewStatusOutput {
 	return o
 }
@@ -1526,11 +1442,6 @@ func (i *ptrToSubjectRulesReviewStatus) ToSubjectRulesReviewStatusPtrOutputWithC
 
 // SubjectRulesReviewStatusPtrOutput is an output of *SubjectRulesReviewStatus.
 type SubjectRulesReviewStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectRulesReviewStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectRulesReviewStatus)(nil))
-}
 
 //go:noinline
 func (o SubjectRulesReviewStatusPtrOutput) ToSubjectRulesReviewStatusPtrOutput() SubjectRulesReviewStatusPtrOutput {

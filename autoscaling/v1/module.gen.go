@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -85,3 +87,86 @@ var declarations = impl.Package{
 		{Interface: (*ScaleStatusPtrInput)(nil), Value: ScaleStatusArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (HorizontalPodAutoscalerOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscaler)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*HorizontalPodAutoscaler)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*HorizontalPodAutoscaler)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerList)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*HorizontalPodAutoscalerList)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*HorizontalPodAutoscalerList)(nil))
+}
+
+//go:noinline
+func (CrossVersionObjectReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CrossVersionObjectReference)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerType)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HorizontalPodAutoscalerType)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerListType)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerSpec)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerStatus)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerStatus)(nil))
+}
+
+//go:noinline
+func (ScaleOutput) ElementType() reflect.Type { return impl.ElemOf((*Scale)(nil)) }
+
+//go:noinline
+func (ScaleSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpec)(nil)) }
+
+//go:noinline
+func (ScaleSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpec)(nil)) }
+
+//go:noinline
+func (ScaleStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleStatus)(nil)) }
+
+//go:noinline
+func (ScaleStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleStatus)(nil)) }

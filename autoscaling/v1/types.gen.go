@@ -59,11 +59,6 @@ func (i CrossVersionObjectReferenceArgs) ToCrossVersionObjectReferenceOutputWith
 type CrossVersionObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CrossVersionObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CrossVersionObjectReference)(nil))
-}
-
-//go:noinline
 func (o CrossVersionObjectReferenceOutput) ToCrossVersionObjectReferenceOutput() CrossVersionObjectReferenceOutput {
 	return o
 }
@@ -144,11 +139,6 @@ func (i HorizontalPodAutoscalerTypeArgs) ToHorizontalPodAutoscalerTypeOutputWith
 type HorizontalPodAutoscalerTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerType)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerTypeOutput) ToHorizontalPodAutoscalerTypeOutput() HorizontalPodAutoscalerTypeOutput {
 	return o
 }
@@ -211,11 +201,6 @@ func (i HorizontalPodAutoscalerTypeArray) ToHorizontalPodAutoscalerTypeArrayOutp
 
 // HorizontalPodAutoscalerTypeArrayOutput is an output of []HorizontalPodAutoscalerType.
 type HorizontalPodAutoscalerTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HorizontalPodAutoscalerType)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerTypeArrayOutput) ToHorizontalPodAutoscalerTypeArrayOutput() HorizontalPodAutoscalerTypeArrayOutput {
@@ -281,11 +266,6 @@ func (i HorizontalPodAutoscalerListTypeArgs) ToHorizontalPodAutoscalerListTypeOu
 
 // HorizontalPodAutoscalerListTypeOutput is an output of HorizontalPodAutoscalerListType.
 type HorizontalPodAutoscalerListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerListType)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerListTypeOutput) ToHorizontalPodAutoscalerListTypeOutput() HorizontalPodAutoscalerListTypeOutput {
@@ -367,11 +347,6 @@ func (i HorizontalPodAutoscalerSpecArgs) ToHorizontalPodAutoscalerSpecOutputWith
 
 // HorizontalPodAutoscalerSpecOutput is an output of HorizontalPodAutoscalerSpec.
 type HorizontalPodAutoscalerSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerSpec)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerSpecOutput) ToHorizontalPodAutoscalerSpecOutput() HorizontalPodAutoscalerSpecOutput {
@@ -457,11 +432,6 @@ func (i HorizontalPodAutoscalerStatusArgs) ToHorizontalPodAutoscalerStatusOutput
 
 // HorizontalPodAutoscalerStatusOutput is an output of HorizontalPodAutoscalerStatus.
 type HorizontalPodAutoscalerStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerStatus)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerStatusOutput) ToHorizontalPodAutoscalerStatusOutput() HorizontalPodAutoscalerStatusOutput {
@@ -550,11 +520,6 @@ func (i *ptrToHorizontalPodAutoscalerStatus) ToHorizontalPodAutoscalerStatusPtrO
 
 // HorizontalPodAutoscalerStatusPtrOutput is an output of *HorizontalPodAutoscalerStatus.
 type HorizontalPodAutoscalerStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerStatus)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerStatusPtrOutput) ToHorizontalPodAutoscalerStatusPtrOutput() HorizontalPodAutoscalerStatusPtrOutput {
@@ -647,9 +612,6 @@ func (i ScaleArgs) ToScaleOutputWithContext(ctx context.Context) ScaleOutput {
 type ScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleOutput) ElementType() reflect.Type { return impl.ElemOf((*Scale)(nil)) }
-
-//go:noinline
 func (o ScaleOutput) ToScaleOutput() ScaleOutput { return o }
 
 //go:noinline
@@ -715,9 +677,6 @@ func (i ScaleSpecArgs) ToScaleSpecOutputWithContext(ctx context.Context) ScaleSp
 type ScaleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpec)(nil)) }
-
-//go:noinline
 func (o ScaleSpecOutput) ToScaleSpecOutput() ScaleSpecOutput { return o }
 
 //go:noinline
@@ -778,9 +737,6 @@ func (i *ptrToScaleSpec) ToScaleSpecPtrOutputWithContext(ctx context.Context) Sc
 type ScaleSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpec)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPtrOutput) ToScaleSpecPtrOutput() ScaleSpecPtrOutput { return o }
 
 //go:noinline
@@ -835,9 +791,6 @@ func (i ScaleStatusArgs) ToScaleStatusOutputWithContext(ctx context.Context) Sca
 
 // ScaleStatusOutput is an output of ScaleStatus.
 type ScaleStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleStatus)(nil)) }
 
 //go:noinline
 func (o ScaleStatusOutput) ToScaleStatusOutput() ScaleStatusOutput { return o }
@@ -905,9 +858,6 @@ func (i *ptrToScaleStatus) ToScaleStatusPtrOutputWithContext(ctx context.Context
 
 // ScaleStatusPtrOutput is an output of *ScaleStatus.
 type ScaleStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleStatus)(nil)) }
 
 //go:noinline
 func (o ScaleStatusPtrOutput) ToScaleStatusPtrOutput() ScaleStatusPtrOutput { return o }

@@ -101,11 +101,6 @@ func (i *HorizontalPodAutoscaler) ToHorizontalPodAutoscalerOutputWithContext(ctx
 type HorizontalPodAutoscalerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscaler)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerOutput) ToHorizontalPodAutoscalerOutput() HorizontalPodAutoscalerOutput {
 	return o
 }
@@ -170,11 +165,6 @@ func (i HorizontalPodAutoscalerArray) ToHorizontalPodAutoscalerArrayOutputWithCo
 type HorizontalPodAutoscalerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*HorizontalPodAutoscaler)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerArrayOutput) ToHorizontalPodAutoscalerArrayOutput() HorizontalPodAutoscalerArrayOutput {
 	return o
 }
@@ -217,11 +207,6 @@ func (i HorizontalPodAutoscalerMap) ToHorizontalPodAutoscalerMapOutputWithContex
 
 // HorizontalPodAutoscalerMapOutput is an output of map[string]*HorizontalPodAutoscaler.
 type HorizontalPodAutoscalerMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*HorizontalPodAutoscaler)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerMapOutput) ToHorizontalPodAutoscalerMapOutput() HorizontalPodAutoscalerMapOutput {
@@ -327,11 +312,6 @@ func (i *HorizontalPodAutoscalerList) ToHorizontalPodAutoscalerListOutputWithCon
 type HorizontalPodAutoscalerListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerList)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerListOutput) ToHorizontalPodAutoscalerListOutput() HorizontalPodAutoscalerListOutput {
 	return o
 }
@@ -391,11 +371,6 @@ func (i HorizontalPodAutoscalerListArray) ToHorizontalPodAutoscalerListArrayOutp
 type HorizontalPodAutoscalerListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*HorizontalPodAutoscalerList)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerListArrayOutput) ToHorizontalPodAutoscalerListArrayOutput() HorizontalPodAutoscalerListArrayOutput {
 	return o
 }
@@ -438,11 +413,6 @@ func (i HorizontalPodAutoscalerListMap) ToHorizontalPodAutoscalerListMapOutputWi
 
 // HorizontalPodAutoscalerListMapOutput is an output of map[string]*HorizontalPodAutoscalerList.
 type HorizontalPodAutoscalerListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*HorizontalPodAutoscalerList)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerListMapOutput) ToHorizontalPodAutoscalerListMapOutput() HorizontalPodAutoscalerListMapOutput {

@@ -59,11 +59,6 @@ func (i ContainerResourceMetricSourceArgs) ToContainerResourceMetricSourceOutput
 type ContainerResourceMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResourceMetricSource)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricSourceOutput) ToContainerResourceMetricSourceOutput() ContainerResourceMetricSourceOutput {
 	return o
 }
@@ -142,11 +137,6 @@ func (i *ptrToContainerResourceMetricSource) ToContainerResourceMetricSourcePtrO
 type ContainerResourceMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerResourceMetricSource)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricSourcePtrOutput) ToContainerResourceMetricSourcePtrOutput() ContainerResourceMetricSourcePtrOutput {
 	return o
 }
@@ -222,11 +212,6 @@ func (i ContainerResourceMetricStatusArgs) ToContainerResourceMetricStatusOutput
 
 // ContainerResourceMetricStatusOutput is an output of ContainerResourceMetricStatus.
 type ContainerResourceMetricStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerResourceMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResourceMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ContainerResourceMetricStatusOutput) ToContainerResourceMetricStatusOutput() ContainerResourceMetricStatusOutput {
@@ -307,11 +292,6 @@ func (i *ptrToContainerResourceMetricStatus) ToContainerResourceMetricStatusPtrO
 type ContainerResourceMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerResourceMetricStatus)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricStatusPtrOutput) ToContainerResourceMetricStatusPtrOutput() ContainerResourceMetricStatusPtrOutput {
 	return o
 }
@@ -387,11 +367,6 @@ func (i CrossVersionObjectReferenceArgs) ToCrossVersionObjectReferenceOutputWith
 
 // CrossVersionObjectReferenceOutput is an output of CrossVersionObjectReference.
 type CrossVersionObjectReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CrossVersionObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CrossVersionObjectReference)(nil))
-}
 
 //go:noinline
 func (o CrossVersionObjectReferenceOutput) ToCrossVersionObjectReferenceOutput() CrossVersionObjectReferenceOutput {
@@ -472,11 +447,6 @@ func (i *ptrToCrossVersionObjectReference) ToCrossVersionObjectReferencePtrOutpu
 type CrossVersionObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CrossVersionObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CrossVersionObjectReference)(nil))
-}
-
-//go:noinline
 func (o CrossVersionObjectReferencePtrOutput) ToCrossVersionObjectReferencePtrOutput() CrossVersionObjectReferencePtrOutput {
 	return o
 }
@@ -548,11 +518,6 @@ func (i ExternalMetricSourceArgs) ToExternalMetricSourceOutputWithContext(ctx co
 
 // ExternalMetricSourceOutput is an output of ExternalMetricSource.
 type ExternalMetricSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalMetricSource)(nil))
-}
 
 //go:noinline
 func (o ExternalMetricSourceOutput) ToExternalMetricSourceOutput() ExternalMetricSourceOutput {
@@ -628,11 +593,6 @@ func (i *ptrToExternalMetricSource) ToExternalMetricSourcePtrOutputWithContext(c
 type ExternalMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalMetricSource)(nil))
-}
-
-//go:noinline
 func (o ExternalMetricSourcePtrOutput) ToExternalMetricSourcePtrOutput() ExternalMetricSourcePtrOutput {
 	return o
 }
@@ -699,11 +659,6 @@ func (i ExternalMetricStatusArgs) ToExternalMetricStatusOutputWithContext(ctx co
 
 // ExternalMetricStatusOutput is an output of ExternalMetricStatus.
 type ExternalMetricStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ExternalMetricStatusOutput) ToExternalMetricStatusOutput() ExternalMetricStatusOutput {
@@ -779,11 +734,6 @@ func (i *ptrToExternalMetricStatus) ToExternalMetricStatusPtrOutputWithContext(c
 type ExternalMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalMetricStatus)(nil))
-}
-
-//go:noinline
 func (o ExternalMetricStatusPtrOutput) ToExternalMetricStatusPtrOutput() ExternalMetricStatusPtrOutput {
 	return o
 }
@@ -854,11 +804,6 @@ func (i HPAScalingPolicyArgs) ToHPAScalingPolicyOutputWithContext(ctx context.Co
 type HPAScalingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HPAScalingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HPAScalingPolicy)(nil))
-}
-
-//go:noinline
 func (o HPAScalingPolicyOutput) ToHPAScalingPolicyOutput() HPAScalingPolicyOutput { return o }
 
 //go:noinline
@@ -909,11 +854,6 @@ func (i HPAScalingPolicyArray) ToHPAScalingPolicyArrayOutputWithContext(ctx cont
 
 // HPAScalingPolicyArrayOutput is an output of []HPAScalingPolicy.
 type HPAScalingPolicyArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HPAScalingPolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HPAScalingPolicy)(nil))
-}
 
 //go:noinline
 func (o HPAScalingPolicyArrayOutput) ToHPAScalingPolicyArrayOutput() HPAScalingPolicyArrayOutput {
@@ -978,9 +918,6 @@ func (i HPAScalingRulesArgs) ToHPAScalingRulesOutputWithContext(ctx context.Cont
 
 // HPAScalingRulesOutput is an output of HPAScalingRules.
 type HPAScalingRulesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HPAScalingRulesOutput) ElementType() reflect.Type { return impl.ElemOf((*HPAScalingRules)(nil)) }
 
 //go:noinline
 func (o HPAScalingRulesOutput) ToHPAScalingRulesOutput() HPAScalingRulesOutput { return o }
@@ -1060,11 +997,6 @@ func (i *ptrToHPAScalingRules) ToHPAScalingRulesPtrOutputWithContext(ctx context
 
 // HPAScalingRulesPtrOutput is an output of *HPAScalingRules.
 type HPAScalingRulesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HPAScalingRulesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HPAScalingRules)(nil))
-}
 
 //go:noinline
 func (o HPAScalingRulesPtrOutput) ToHPAScalingRulesPtrOutput() HPAScalingRulesPtrOutput { return o }
@@ -1155,11 +1087,6 @@ func (i HorizontalPodAutoscalerTypeArgs) ToHorizontalPodAutoscalerTypeOutputWith
 type HorizontalPodAutoscalerTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerType)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerTypeOutput) ToHorizontalPodAutoscalerTypeOutput() HorizontalPodAutoscalerTypeOutput {
 	return o
 }
@@ -1224,11 +1151,6 @@ func (i HorizontalPodAutoscalerTypeArray) ToHorizontalPodAutoscalerTypeArrayOutp
 type HorizontalPodAutoscalerTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HorizontalPodAutoscalerType)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerTypeArrayOutput) ToHorizontalPodAutoscalerTypeArrayOutput() HorizontalPodAutoscalerTypeArrayOutput {
 	return o
 }
@@ -1285,11 +1207,6 @@ func (i HorizontalPodAutoscalerBehaviorArgs) ToHorizontalPodAutoscalerBehaviorOu
 
 // HorizontalPodAutoscalerBehaviorOutput is an output of HorizontalPodAutoscalerBehavior.
 type HorizontalPodAutoscalerBehaviorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerBehaviorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerBehavior)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerBehaviorOutput) ToHorizontalPodAutoscalerBehaviorOutput() HorizontalPodAutoscalerBehaviorOutput {
@@ -1363,11 +1280,6 @@ func (i *ptrToHorizontalPodAutoscalerBehavior) ToHorizontalPodAutoscalerBehavior
 
 // HorizontalPodAutoscalerBehaviorPtrOutput is an output of *HorizontalPodAutoscalerBehavior.
 type HorizontalPodAutoscalerBehaviorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerBehaviorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerBehavior)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerBehaviorPtrOutput) ToHorizontalPodAutoscalerBehaviorPtrOutput() HorizontalPodAutoscalerBehaviorPtrOutput {
@@ -1454,11 +1366,6 @@ func (i HorizontalPodAutoscalerConditionArgs) ToHorizontalPodAutoscalerCondition
 type HorizontalPodAutoscalerConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerCondition)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerConditionOutput) ToHorizontalPodAutoscalerConditionOutput() HorizontalPodAutoscalerConditionOutput {
 	return o
 }
@@ -1528,11 +1435,6 @@ func (i HorizontalPodAutoscalerConditionArray) ToHorizontalPodAutoscalerConditio
 type HorizontalPodAutoscalerConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HorizontalPodAutoscalerCondition)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerConditionArrayOutput) ToHorizontalPodAutoscalerConditionArrayOutput() HorizontalPodAutoscalerConditionArrayOutput {
 	return o
 }
@@ -1596,11 +1498,6 @@ func (i HorizontalPodAutoscalerListTypeArgs) ToHorizontalPodAutoscalerListTypeOu
 
 // HorizontalPodAutoscalerListTypeOutput is an output of HorizontalPodAutoscalerListType.
 type HorizontalPodAutoscalerListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerListType)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerListTypeOutput) ToHorizontalPodAutoscalerListTypeOutput() HorizontalPodAutoscalerListTypeOutput {
@@ -1686,11 +1583,6 @@ func (i HorizontalPodAutoscalerSpecArgs) ToHorizontalPodAutoscalerSpecOutputWith
 
 // HorizontalPodAutoscalerSpecOutput is an output of HorizontalPodAutoscalerSpec.
 type HorizontalPodAutoscalerSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerSpec)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerSpecOutput) ToHorizontalPodAutoscalerSpecOutput() HorizontalPodAutoscalerSpecOutput {
@@ -1787,11 +1679,6 @@ func (i HorizontalPodAutoscalerStatusArgs) ToHorizontalPodAutoscalerStatusOutput
 type HorizontalPodAutoscalerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerStatus)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerStatusOutput) ToHorizontalPodAutoscalerStatusOutput() HorizontalPodAutoscalerStatusOutput {
 	return o
 }
@@ -1885,11 +1772,6 @@ func (i *ptrToHorizontalPodAutoscalerStatus) ToHorizontalPodAutoscalerStatusPtrO
 type HorizontalPodAutoscalerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerStatus)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerStatusPtrOutput) ToHorizontalPodAutoscalerStatusPtrOutput() HorizontalPodAutoscalerStatusPtrOutput {
 	return o
 }
@@ -1976,11 +1858,6 @@ func (i MetricIdentifierArgs) ToMetricIdentifierOutputWithContext(ctx context.Co
 type MetricIdentifierOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricIdentifierOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MetricIdentifier)(nil))
-}
-
-//go:noinline
 func (o MetricIdentifierOutput) ToMetricIdentifierOutput() MetricIdentifierOutput { return o }
 
 //go:noinline
@@ -2050,11 +1927,6 @@ func (i *ptrToMetricIdentifier) ToMetricIdentifierPtrOutputWithContext(ctx conte
 
 // MetricIdentifierPtrOutput is an output of *MetricIdentifier.
 type MetricIdentifierPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricIdentifierPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MetricIdentifier)(nil))
-}
 
 //go:noinline
 func (o MetricIdentifierPtrOutput) ToMetricIdentifierPtrOutput() MetricIdentifierPtrOutput { return o }
@@ -2137,9 +2009,6 @@ func (i MetricSpecArgs) ToMetricSpecOutputWithContext(ctx context.Context) Metri
 type MetricSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricSpec)(nil)) }
-
-//go:noinline
 func (o MetricSpecOutput) ToMetricSpecOutput() MetricSpecOutput { return o }
 
 //go:noinline
@@ -2201,9 +2070,6 @@ func (i MetricSpecArray) ToMetricSpecArrayOutputWithContext(ctx context.Context)
 
 // MetricSpecArrayOutput is an output of []MetricSpec.
 type MetricSpecArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricSpecArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]MetricSpec)(nil)) }
 
 //go:noinline
 func (o MetricSpecArrayOutput) ToMetricSpecArrayOutput() MetricSpecArrayOutput { return o }
@@ -2276,9 +2142,6 @@ func (i MetricStatusArgs) ToMetricStatusOutputWithContext(ctx context.Context) M
 type MetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricStatus)(nil)) }
-
-//go:noinline
 func (o MetricStatusOutput) ToMetricStatusOutput() MetricStatusOutput { return o }
 
 //go:noinline
@@ -2344,9 +2207,6 @@ func (i MetricStatusArray) ToMetricStatusArrayOutputWithContext(ctx context.Cont
 type MetricStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricStatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]MetricStatus)(nil)) }
-
-//go:noinline
 func (o MetricStatusArrayOutput) ToMetricStatusArrayOutput() MetricStatusArrayOutput { return o }
 
 //go:noinline
@@ -2407,9 +2267,6 @@ func (i MetricTargetArgs) ToMetricTargetOutputWithContext(ctx context.Context) M
 
 // MetricTargetOutput is an output of MetricTarget.
 type MetricTargetOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricTargetOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricTarget)(nil)) }
 
 //go:noinline
 func (o MetricTargetOutput) ToMetricTargetOutput() MetricTargetOutput { return o }
@@ -2487,9 +2344,6 @@ func (i *ptrToMetricTarget) ToMetricTargetPtrOutputWithContext(ctx context.Conte
 
 // MetricTargetPtrOutput is an output of *MetricTarget.
 type MetricTargetPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricTargetPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*MetricTarget)(nil)) }
 
 //go:noinline
 func (o MetricTargetPtrOutput) ToMetricTargetPtrOutput() MetricTargetPtrOutput { return o }
@@ -2570,11 +2424,6 @@ func (i MetricValueStatusArgs) ToMetricValueStatusOutputWithContext(ctx context.
 type MetricValueStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricValueStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MetricValueStatus)(nil))
-}
-
-//go:noinline
 func (o MetricValueStatusOutput) ToMetricValueStatusOutput() MetricValueStatusOutput { return o }
 
 //go:noinline
@@ -2649,11 +2498,6 @@ func (i *ptrToMetricValueStatus) ToMetricValueStatusPtrOutputWithContext(ctx con
 
 // MetricValueStatusPtrOutput is an output of *MetricValueStatus.
 type MetricValueStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricValueStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MetricValueStatus)(nil))
-}
 
 //go:noinline
 func (o MetricValueStatusPtrOutput) ToMetricValueStatusPtrOutput() MetricValueStatusPtrOutput {
@@ -2733,11 +2577,6 @@ func (i ObjectMetricSourceArgs) ToObjectMetricSourceOutputWithContext(ctx contex
 type ObjectMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectMetricSource)(nil))
-}
-
-//go:noinline
 func (o ObjectMetricSourceOutput) ToObjectMetricSourceOutput() ObjectMetricSourceOutput { return o }
 
 //go:noinline
@@ -2812,11 +2651,6 @@ func (i *ptrToObjectMetricSource) ToObjectMetricSourcePtrOutputWithContext(ctx c
 
 // ObjectMetricSourcePtrOutput is an output of *ObjectMetricSource.
 type ObjectMetricSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetricSource)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricSourcePtrOutput) ToObjectMetricSourcePtrOutput() ObjectMetricSourcePtrOutput {
@@ -2896,11 +2730,6 @@ func (i ObjectMetricStatusArgs) ToObjectMetricStatusOutputWithContext(ctx contex
 type ObjectMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectMetricStatus)(nil))
-}
-
-//go:noinline
 func (o ObjectMetricStatusOutput) ToObjectMetricStatusOutput() ObjectMetricStatusOutput { return o }
 
 //go:noinline
@@ -2977,11 +2806,6 @@ func (i *ptrToObjectMetricStatus) ToObjectMetricStatusPtrOutputWithContext(ctx c
 type ObjectMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetricStatus)(nil))
-}
-
-//go:noinline
 func (o ObjectMetricStatusPtrOutput) ToObjectMetricStatusPtrOutput() ObjectMetricStatusPtrOutput {
 	return o
 }
@@ -3051,11 +2875,6 @@ func (i PodsMetricSourceArgs) ToPodsMetricSourceOutputWithContext(ctx context.Co
 
 // PodsMetricSourceOutput is an output of PodsMetricSource.
 type PodsMetricSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodsMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodsMetricSource)(nil))
-}
 
 //go:noinline
 func (o PodsMetricSourceOutput) ToPodsMetricSourceOutput() PodsMetricSourceOutput { return o }
@@ -3129,11 +2948,6 @@ func (i *ptrToPodsMetricSource) ToPodsMetricSourcePtrOutputWithContext(ctx conte
 type PodsMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodsMetricSource)(nil))
-}
-
-//go:noinline
 func (o PodsMetricSourcePtrOutput) ToPodsMetricSourcePtrOutput() PodsMetricSourcePtrOutput { return o }
 
 //go:noinline
@@ -3196,11 +3010,6 @@ func (i PodsMetricStatusArgs) ToPodsMetricStatusOutputWithContext(ctx context.Co
 
 // PodsMetricStatusOutput is an output of PodsMetricStatus.
 type PodsMetricStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodsMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodsMetricStatus)(nil))
-}
 
 //go:noinline
 func (o PodsMetricStatusOutput) ToPodsMetricStatusOutput() PodsMetricStatusOutput { return o }
@@ -3274,11 +3083,6 @@ func (i *ptrToPodsMetricStatus) ToPodsMetricStatusPtrOutputWithContext(ctx conte
 type PodsMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodsMetricStatus)(nil))
-}
-
-//go:noinline
 func (o PodsMetricStatusPtrOutput) ToPodsMetricStatusPtrOutput() PodsMetricStatusPtrOutput { return o }
 
 //go:noinline
@@ -3343,11 +3147,6 @@ func (i ResourceMetricSourceArgs) ToResourceMetricSourceOutputWithContext(ctx co
 
 // ResourceMetricSourceOutput is an output of ResourceMetricSource.
 type ResourceMetricSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceMetricSource)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricSourceOutput) ToResourceMetricSourceOutput() ResourceMetricSourceOutput {
@@ -3423,11 +3222,6 @@ func (i *ptrToResourceMetricSource) ToResourceMetricSourcePtrOutputWithContext(c
 type ResourceMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceMetricSource)(nil))
-}
-
-//go:noinline
 func (o ResourceMetricSourcePtrOutput) ToResourceMetricSourcePtrOutput() ResourceMetricSourcePtrOutput {
 	return o
 }
@@ -3494,11 +3288,6 @@ func (i ResourceMetricStatusArgs) ToResourceMetricStatusOutputWithContext(ctx co
 
 // ResourceMetricStatusOutput is an output of ResourceMetricStatus.
 type ResourceMetricStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricStatusOutput) ToResourceMetricStatusOutput() ResourceMetricStatusOutput {
@@ -3572,11 +3361,6 @@ func (i *ptrToResourceMetricStatus) ToResourceMetricStatusPtrOutputWithContext(c
 
 // ResourceMetricStatusPtrOutput is an output of *ResourceMetricStatus.
 type ResourceMetricStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricStatusPtrOutput) ToResourceMetricStatusPtrOutput() ResourceMetricStatusPtrOutput {

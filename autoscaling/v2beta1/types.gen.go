@@ -63,11 +63,6 @@ func (i ContainerResourceMetricSourceArgs) ToContainerResourceMetricSourceOutput
 type ContainerResourceMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResourceMetricSource)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricSourceOutput) ToContainerResourceMetricSourceOutput() ContainerResourceMetricSourceOutput {
 	return o
 }
@@ -149,11 +144,6 @@ func (i *ptrToContainerResourceMetricSource) ToContainerResourceMetricSourcePtrO
 
 // ContainerResourceMetricSourcePtrOutput is an output of *ContainerResourceMetricSource.
 type ContainerResourceMetricSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerResourceMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerResourceMetricSource)(nil))
-}
 
 //go:noinline
 func (o ContainerResourceMetricSourcePtrOutput) ToContainerResourceMetricSourcePtrOutput() ContainerResourceMetricSourcePtrOutput {
@@ -242,11 +232,6 @@ func (i ContainerResourceMetricStatusArgs) ToContainerResourceMetricStatusOutput
 type ContainerResourceMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResourceMetricStatus)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricStatusOutput) ToContainerResourceMetricStatusOutput() ContainerResourceMetricStatusOutput {
 	return o
 }
@@ -328,11 +313,6 @@ func (i *ptrToContainerResourceMetricStatus) ToContainerResourceMetricStatusPtrO
 
 // ContainerResourceMetricStatusPtrOutput is an output of *ContainerResourceMetricStatus.
 type ContainerResourceMetricStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerResourceMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerResourceMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ContainerResourceMetricStatusPtrOutput) ToContainerResourceMetricStatusPtrOutput() ContainerResourceMetricStatusPtrOutput {
@@ -417,11 +397,6 @@ func (i CrossVersionObjectReferenceArgs) ToCrossVersionObjectReferenceOutputWith
 type CrossVersionObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CrossVersionObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CrossVersionObjectReference)(nil))
-}
-
-//go:noinline
 func (o CrossVersionObjectReferenceOutput) ToCrossVersionObjectReferenceOutput() CrossVersionObjectReferenceOutput {
 	return o
 }
@@ -498,11 +473,6 @@ func (i *ptrToCrossVersionObjectReference) ToCrossVersionObjectReferencePtrOutpu
 
 // CrossVersionObjectReferencePtrOutput is an output of *CrossVersionObjectReference.
 type CrossVersionObjectReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CrossVersionObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CrossVersionObjectReference)(nil))
-}
 
 //go:noinline
 func (o CrossVersionObjectReferencePtrOutput) ToCrossVersionObjectReferencePtrOutput() CrossVersionObjectReferencePtrOutput {
@@ -586,11 +556,6 @@ func (i ExternalMetricSourceArgs) ToExternalMetricSourceOutputWithContext(ctx co
 type ExternalMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalMetricSource)(nil))
-}
-
-//go:noinline
 func (o ExternalMetricSourceOutput) ToExternalMetricSourceOutput() ExternalMetricSourceOutput {
 	return o
 }
@@ -672,11 +637,6 @@ func (i *ptrToExternalMetricSource) ToExternalMetricSourcePtrOutputWithContext(c
 
 // ExternalMetricSourcePtrOutput is an output of *ExternalMetricSource.
 type ExternalMetricSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalMetricSource)(nil))
-}
 
 //go:noinline
 func (o ExternalMetricSourcePtrOutput) ToExternalMetricSourcePtrOutput() ExternalMetricSourcePtrOutput {
@@ -765,11 +725,6 @@ func (i ExternalMetricStatusArgs) ToExternalMetricStatusOutputWithContext(ctx co
 type ExternalMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalMetricStatus)(nil))
-}
-
-//go:noinline
 func (o ExternalMetricStatusOutput) ToExternalMetricStatusOutput() ExternalMetricStatusOutput {
 	return o
 }
@@ -851,11 +806,6 @@ func (i *ptrToExternalMetricStatus) ToExternalMetricStatusPtrOutputWithContext(c
 
 // ExternalMetricStatusPtrOutput is an output of *ExternalMetricStatus.
 type ExternalMetricStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ExternalMetricStatusPtrOutput) ToExternalMetricStatusPtrOutput() ExternalMetricStatusPtrOutput {
@@ -948,11 +898,6 @@ func (i HorizontalPodAutoscalerTypeArgs) ToHorizontalPodAutoscalerTypeOutputWith
 type HorizontalPodAutoscalerTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerType)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerTypeOutput) ToHorizontalPodAutoscalerTypeOutput() HorizontalPodAutoscalerTypeOutput {
 	return o
 }
@@ -1015,11 +960,6 @@ func (i HorizontalPodAutoscalerTypeArray) ToHorizontalPodAutoscalerTypeArrayOutp
 
 // HorizontalPodAutoscalerTypeArrayOutput is an output of []HorizontalPodAutoscalerType.
 type HorizontalPodAutoscalerTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HorizontalPodAutoscalerType)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerTypeArrayOutput) ToHorizontalPodAutoscalerTypeArrayOutput() HorizontalPodAutoscalerTypeArrayOutput {
@@ -1092,11 +1032,6 @@ func (i HorizontalPodAutoscalerConditionArgs) ToHorizontalPodAutoscalerCondition
 type HorizontalPodAutoscalerConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerCondition)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerConditionOutput) ToHorizontalPodAutoscalerConditionOutput() HorizontalPodAutoscalerConditionOutput {
 	return o
 }
@@ -1159,11 +1094,6 @@ func (i HorizontalPodAutoscalerConditionArray) ToHorizontalPodAutoscalerConditio
 
 // HorizontalPodAutoscalerConditionArrayOutput is an output of []HorizontalPodAutoscalerCondition.
 type HorizontalPodAutoscalerConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HorizontalPodAutoscalerCondition)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerConditionArrayOutput) ToHorizontalPodAutoscalerConditionArrayOutput() HorizontalPodAutoscalerConditionArrayOutput {
@@ -1229,11 +1159,6 @@ func (i HorizontalPodAutoscalerListTypeArgs) ToHorizontalPodAutoscalerListTypeOu
 
 // HorizontalPodAutoscalerListTypeOutput is an output of HorizontalPodAutoscalerListType.
 type HorizontalPodAutoscalerListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerListType)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerListTypeOutput) ToHorizontalPodAutoscalerListTypeOutput() HorizontalPodAutoscalerListTypeOutput {
@@ -1317,11 +1242,6 @@ func (i HorizontalPodAutoscalerSpecArgs) ToHorizontalPodAutoscalerSpecOutputWith
 type HorizontalPodAutoscalerSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerSpec)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerSpecOutput) ToHorizontalPodAutoscalerSpecOutput() HorizontalPodAutoscalerSpecOutput {
 	return o
 }
@@ -1403,11 +1323,6 @@ func (i *ptrToHorizontalPodAutoscalerSpec) ToHorizontalPodAutoscalerSpecPtrOutpu
 
 // HorizontalPodAutoscalerSpecPtrOutput is an output of *HorizontalPodAutoscalerSpec.
 type HorizontalPodAutoscalerSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerSpec)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerSpecPtrOutput) ToHorizontalPodAutoscalerSpecPtrOutput() HorizontalPodAutoscalerSpecPtrOutput {
@@ -1504,11 +1419,6 @@ func (i HorizontalPodAutoscalerStatusArgs) ToHorizontalPodAutoscalerStatusOutput
 type HorizontalPodAutoscalerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerStatus)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerStatusOutput) ToHorizontalPodAutoscalerStatusOutput() HorizontalPodAutoscalerStatusOutput {
 	return o
 }
@@ -1600,11 +1510,6 @@ func (i *ptrToHorizontalPodAutoscalerStatus) ToHorizontalPodAutoscalerStatusPtrO
 
 // HorizontalPodAutoscalerStatusPtrOutput is an output of *HorizontalPodAutoscalerStatus.
 type HorizontalPodAutoscalerStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerStatus)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerStatusPtrOutput) ToHorizontalPodAutoscalerStatusPtrOutput() HorizontalPodAutoscalerStatusPtrOutput {
@@ -1709,9 +1614,6 @@ func (i MetricSpecArgs) ToMetricSpecOutputWithContext(ctx context.Context) Metri
 type MetricSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricSpec)(nil)) }
-
-//go:noinline
 func (o MetricSpecOutput) ToMetricSpecOutput() MetricSpecOutput { return o }
 
 //go:noinline
@@ -1773,9 +1675,6 @@ func (i MetricSpecArray) ToMetricSpecArrayOutputWithContext(ctx context.Context)
 
 // MetricSpecArrayOutput is an output of []MetricSpec.
 type MetricSpecArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricSpecArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]MetricSpec)(nil)) }
 
 //go:noinline
 func (o MetricSpecArrayOutput) ToMetricSpecArrayOutput() MetricSpecArrayOutput { return o }
@@ -1848,9 +1747,6 @@ func (i MetricStatusArgs) ToMetricStatusOutputWithContext(ctx context.Context) M
 type MetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricStatus)(nil)) }
-
-//go:noinline
 func (o MetricStatusOutput) ToMetricStatusOutput() MetricStatusOutput { return o }
 
 //go:noinline
@@ -1914,9 +1810,6 @@ func (i MetricStatusArray) ToMetricStatusArrayOutputWithContext(ctx context.Cont
 
 // MetricStatusArrayOutput is an output of []MetricStatus.
 type MetricStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricStatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]MetricStatus)(nil)) }
 
 //go:noinline
 func (o MetricStatusArrayOutput) ToMetricStatusArrayOutput() MetricStatusArrayOutput { return o }
@@ -1985,11 +1878,6 @@ func (i ObjectMetricSourceArgs) ToObjectMetricSourceOutputWithContext(ctx contex
 
 // ObjectMetricSourceOutput is an output of ObjectMetricSource.
 type ObjectMetricSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectMetricSource)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricSourceOutput) ToObjectMetricSourceOutput() ObjectMetricSourceOutput { return o }
@@ -2076,11 +1964,6 @@ func (i *ptrToObjectMetricSource) ToObjectMetricSourcePtrOutputWithContext(ctx c
 
 // ObjectMetricSourcePtrOutput is an output of *ObjectMetricSource.
 type ObjectMetricSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetricSource)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricSourcePtrOutput) ToObjectMetricSourcePtrOutput() ObjectMetricSourcePtrOutput {
@@ -2178,11 +2061,6 @@ func (i ObjectMetricStatusArgs) ToObjectMetricStatusOutputWithContext(ctx contex
 type ObjectMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectMetricStatus)(nil))
-}
-
-//go:noinline
 func (o ObjectMetricStatusOutput) ToObjectMetricStatusOutput() ObjectMetricStatusOutput { return o }
 
 //go:noinline
@@ -2267,11 +2145,6 @@ func (i *ptrToObjectMetricStatus) ToObjectMetricStatusPtrOutputWithContext(ctx c
 
 // ObjectMetricStatusPtrOutput is an output of *ObjectMetricStatus.
 type ObjectMetricStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricStatusPtrOutput) ToObjectMetricStatusPtrOutput() ObjectMetricStatusPtrOutput {
@@ -2359,11 +2232,6 @@ func (i PodsMetricSourceArgs) ToPodsMetricSourceOutputWithContext(ctx context.Co
 type PodsMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodsMetricSource)(nil))
-}
-
-//go:noinline
 func (o PodsMetricSourceOutput) ToPodsMetricSourceOutput() PodsMetricSourceOutput { return o }
 
 //go:noinline
@@ -2440,11 +2308,6 @@ func (i *ptrToPodsMetricSource) ToPodsMetricSourcePtrOutputWithContext(ctx conte
 type PodsMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodsMetricSource)(nil))
-}
-
-//go:noinline
 func (o PodsMetricSourcePtrOutput) ToPodsMetricSourcePtrOutput() PodsMetricSourcePtrOutput { return o }
 
 //go:noinline
@@ -2516,11 +2379,6 @@ func (i PodsMetricStatusArgs) ToPodsMetricStatusOutputWithContext(ctx context.Co
 
 // PodsMetricStatusOutput is an output of PodsMetricStatus.
 type PodsMetricStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodsMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodsMetricStatus)(nil))
-}
 
 //go:noinline
 func (o PodsMetricStatusOutput) ToPodsMetricStatusOutput() PodsMetricStatusOutput { return o }
@@ -2599,11 +2457,6 @@ func (i *ptrToPodsMetricStatus) ToPodsMetricStatusPtrOutputWithContext(ctx conte
 type PodsMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodsMetricStatus)(nil))
-}
-
-//go:noinline
 func (o PodsMetricStatusPtrOutput) ToPodsMetricStatusPtrOutput() PodsMetricStatusPtrOutput { return o }
 
 //go:noinline
@@ -2677,11 +2530,6 @@ func (i ResourceMetricSourceArgs) ToResourceMetricSourceOutputWithContext(ctx co
 
 // ResourceMetricSourceOutput is an output of ResourceMetricSource.
 type ResourceMetricSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceMetricSource)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricSourceOutput) ToResourceMetricSourceOutput() ResourceMetricSourceOutput {
@@ -2762,11 +2610,6 @@ func (i *ptrToResourceMetricSource) ToResourceMetricSourcePtrOutputWithContext(c
 type ResourceMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceMetricSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceMetricSource)(nil))
-}
-
-//go:noinline
 func (o ResourceMetricSourcePtrOutput) ToResourceMetricSourcePtrOutput() ResourceMetricSourcePtrOutput {
 	return o
 }
@@ -2842,11 +2685,6 @@ func (i ResourceMetricStatusArgs) ToResourceMetricStatusOutputWithContext(ctx co
 
 // ResourceMetricStatusOutput is an output of ResourceMetricStatus.
 type ResourceMetricStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricStatusOutput) ToResourceMetricStatusOutput() ResourceMetricStatusOutput {
@@ -2925,11 +2763,6 @@ func (i *ptrToResourceMetricStatus) ToResourceMetricStatusPtrOutputWithContext(c
 
 // ResourceMetricStatusPtrOutput is an output of *ResourceMetricStatus.
 type ResourceMetricStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceMetricStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricStatusPtrOutput) ToResourceMetricStatusPtrOutput() ResourceMetricStatusPtrOutput {

@@ -5,6 +5,8 @@
 package v2beta2
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -153,4 +155,258 @@ var declarations = impl.Package{
 		{Interface: (*ResourceMetricStatusInput)(nil), Value: ResourceMetricStatusArgs{}},
 		{Interface: (*ResourceMetricStatusPtrInput)(nil), Value: ResourceMetricStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (HorizontalPodAutoscalerOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscaler)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*HorizontalPodAutoscaler)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*HorizontalPodAutoscaler)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerList)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*HorizontalPodAutoscalerList)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*HorizontalPodAutoscalerList)(nil))
+}
+
+//go:noinline
+func (ContainerResourceMetricSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerResourceMetricSource)(nil))
+}
+
+//go:noinline
+func (ContainerResourceMetricSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerResourceMetricSource)(nil))
+}
+
+//go:noinline
+func (ContainerResourceMetricStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerResourceMetricStatus)(nil))
+}
+
+//go:noinline
+func (ContainerResourceMetricStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerResourceMetricStatus)(nil))
+}
+
+//go:noinline
+func (CrossVersionObjectReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CrossVersionObjectReference)(nil))
+}
+
+//go:noinline
+func (CrossVersionObjectReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CrossVersionObjectReference)(nil))
+}
+
+//go:noinline
+func (ExternalMetricSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExternalMetricSource)(nil))
+}
+
+//go:noinline
+func (ExternalMetricSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExternalMetricSource)(nil))
+}
+
+//go:noinline
+func (ExternalMetricStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExternalMetricStatus)(nil))
+}
+
+//go:noinline
+func (ExternalMetricStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExternalMetricStatus)(nil))
+}
+
+//go:noinline
+func (HPAScalingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HPAScalingPolicy)(nil))
+}
+
+//go:noinline
+func (HPAScalingPolicyArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HPAScalingPolicy)(nil))
+}
+
+//go:noinline
+func (HPAScalingRulesOutput) ElementType() reflect.Type { return impl.ElemOf((*HPAScalingRules)(nil)) }
+
+//go:noinline
+func (HPAScalingRulesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HPAScalingRules)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerType)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HorizontalPodAutoscalerType)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerBehaviorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerBehavior)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerBehaviorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerBehavior)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerCondition)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HorizontalPodAutoscalerCondition)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerListType)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerSpec)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerSpec)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerStatus)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerStatus)(nil))
+}
+
+//go:noinline
+func (MetricIdentifierOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MetricIdentifier)(nil))
+}
+
+//go:noinline
+func (MetricIdentifierPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MetricIdentifier)(nil))
+}
+
+//go:noinline
+func (MetricSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricSpec)(nil)) }
+
+//go:noinline
+func (MetricSpecArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]MetricSpec)(nil)) }
+
+//go:noinline
+func (MetricStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricStatus)(nil)) }
+
+//go:noinline
+func (MetricStatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]MetricStatus)(nil)) }
+
+//go:noinline
+func (MetricTargetOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricTarget)(nil)) }
+
+//go:noinline
+func (MetricTargetPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*MetricTarget)(nil)) }
+
+//go:noinline
+func (MetricValueStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MetricValueStatus)(nil))
+}
+
+//go:noinline
+func (MetricValueStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MetricValueStatus)(nil))
+}
+
+//go:noinline
+func (ObjectMetricSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ObjectMetricSource)(nil))
+}
+
+//go:noinline
+func (ObjectMetricSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectMetricSource)(nil))
+}
+
+//go:noinline
+func (ObjectMetricStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ObjectMetricStatus)(nil))
+}
+
+//go:noinline
+func (ObjectMetricStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectMetricStatus)(nil))
+}
+
+//go:noinline
+func (PodsMetricSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodsMetricSource)(nil))
+}
+
+//go:noinline
+func (PodsMetricSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodsMetricSource)(nil))
+}
+
+//go:noinline
+func (PodsMetricStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodsMetricStatus)(nil))
+}
+
+//go:noinline
+func (PodsMetricStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodsMetricStatus)(nil))
+}
+
+//go:noinline
+func (ResourceMetricSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceMetricSource)(nil))
+}
+
+//go:noinline
+func (ResourceMetricSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceMetricSource)(nil))
+}
+
+//go:noinline
+func (ResourceMetricStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceMetricStatus)(nil))
+}
+
+//go:noinline
+func (ResourceMetricStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceMetricStatus)(nil))
 }

@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -156,4 +158,169 @@ var declarations = impl.Package{
 		{Interface: (*UncountedTerminatedPodsInput)(nil), Value: UncountedTerminatedPodsArgs{}},
 		{Interface: (*UncountedTerminatedPodsPtrInput)(nil), Value: UncountedTerminatedPodsArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CronJobOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJob)(nil)) }
+
+//go:noinline
+func (CronJobArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJob)(nil)) }
+
+//go:noinline
+func (CronJobMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CronJob)(nil)) }
+
+//go:noinline
+func (CronJobListOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobList)(nil)) }
+
+//go:noinline
+func (CronJobListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobList)(nil)) }
+
+//go:noinline
+func (CronJobListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CronJobList)(nil))
+}
+
+//go:noinline
+func (JobOutput) ElementType() reflect.Type { return impl.TypeOf((*Job)(nil)) }
+
+//go:noinline
+func (JobArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Job)(nil)) }
+
+//go:noinline
+func (JobMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Job)(nil)) }
+
+//go:noinline
+func (JobListOutput) ElementType() reflect.Type { return impl.TypeOf((*JobList)(nil)) }
+
+//go:noinline
+func (JobListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*JobList)(nil)) }
+
+//go:noinline
+func (JobListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*JobList)(nil)) }
+
+//go:noinline
+func (CronJobTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobType)(nil)) }
+
+//go:noinline
+func (CronJobTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CronJobType)(nil)) }
+
+//go:noinline
+func (CronJobListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobListType)(nil)) }
+
+//go:noinline
+func (CronJobSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobSpec)(nil)) }
+
+//go:noinline
+func (CronJobStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobStatus)(nil)) }
+
+//go:noinline
+func (CronJobStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobStatus)(nil)) }
+
+//go:noinline
+func (JobTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*JobType)(nil)) }
+
+//go:noinline
+func (JobTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]JobType)(nil)) }
+
+//go:noinline
+func (JobConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*JobCondition)(nil)) }
+
+//go:noinline
+func (JobConditionArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]JobCondition)(nil)) }
+
+//go:noinline
+func (JobListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*JobListType)(nil)) }
+
+//go:noinline
+func (JobSchedulingConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JobSchedulingConfiguration)(nil))
+}
+
+//go:noinline
+func (JobSchedulingConfigurationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*JobSchedulingConfiguration)(nil))
+}
+
+//go:noinline
+func (JobSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*JobSpec)(nil)) }
+
+//go:noinline
+func (JobSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JobSpec)(nil)) }
+
+//go:noinline
+func (JobStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*JobStatus)(nil)) }
+
+//go:noinline
+func (JobStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JobStatus)(nil)) }
+
+//go:noinline
+func (JobTemplateSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*JobTemplateSpec)(nil)) }
+
+//go:noinline
+func (PodFailurePolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodFailurePolicy)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodFailurePolicy)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyOnExitCodesRequirementOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodFailurePolicyOnExitCodesRequirement)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyOnExitCodesRequirementPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodFailurePolicyOnExitCodesRequirement)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyOnPodConditionsPatternOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodFailurePolicyOnPodConditionsPattern)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyOnPodConditionsPatternArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodFailurePolicyOnPodConditionsPattern)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodFailurePolicyRule)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodFailurePolicyRule)(nil))
+}
+
+//go:noinline
+func (SuccessPolicyOutput) ElementType() reflect.Type { return impl.ElemOf((*SuccessPolicy)(nil)) }
+
+//go:noinline
+func (SuccessPolicyPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*SuccessPolicy)(nil)) }
+
+//go:noinline
+func (SuccessPolicyRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SuccessPolicyRule)(nil))
+}
+
+//go:noinline
+func (SuccessPolicyRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]SuccessPolicyRule)(nil))
+}
+
+//go:noinline
+func (UncountedTerminatedPodsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*UncountedTerminatedPods)(nil))
+}
+
+//go:noinline
+func (UncountedTerminatedPodsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*UncountedTerminatedPods)(nil))
 }

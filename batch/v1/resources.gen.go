@@ -93,9 +93,6 @@ func (i *CronJob) ToCronJobOutputWithContext(ctx context.Context) CronJobOutput 
 type CronJobOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJob)(nil)) }
-
-//go:noinline
 func (o CronJobOutput) ToCronJobOutput() CronJobOutput { return o }
 
 //go:noinline
@@ -154,9 +151,6 @@ func (i CronJobArray) ToCronJobArrayOutputWithContext(ctx context.Context) CronJ
 type CronJobArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJob)(nil)) }
-
-//go:noinline
 func (o CronJobArrayOutput) ToCronJobArrayOutput() CronJobArrayOutput { return o }
 
 //go:noinline
@@ -193,9 +187,6 @@ func (i CronJobMap) ToCronJobMapOutputWithContext(ctx context.Context) CronJobMa
 
 // CronJobMapOutput is an output of map[string]*CronJob.
 type CronJobMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CronJob)(nil)) }
 
 //go:noinline
 func (o CronJobMapOutput) ToCronJobMapOutput() CronJobMapOutput { return o }
@@ -291,9 +282,6 @@ func (i *CronJobList) ToCronJobListOutputWithContext(ctx context.Context) CronJo
 type CronJobListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobListOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobList)(nil)) }
-
-//go:noinline
 func (o CronJobListOutput) ToCronJobListOutput() CronJobListOutput { return o }
 
 //go:noinline
@@ -349,9 +337,6 @@ func (i CronJobListArray) ToCronJobListArrayOutputWithContext(ctx context.Contex
 type CronJobListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobList)(nil)) }
-
-//go:noinline
 func (o CronJobListArrayOutput) ToCronJobListArrayOutput() CronJobListArrayOutput { return o }
 
 //go:noinline
@@ -390,11 +375,6 @@ func (i CronJobListMap) ToCronJobListMapOutputWithContext(ctx context.Context) C
 
 // CronJobListMapOutput is an output of map[string]*CronJobList.
 type CronJobListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CronJobList)(nil))
-}
 
 //go:noinline
 func (o CronJobListMapOutput) ToCronJobListMapOutput() CronJobListMapOutput { return o }
@@ -491,9 +471,6 @@ func (i *Job) ToJobOutputWithContext(ctx context.Context) JobOutput {
 type JobOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobOutput) ElementType() reflect.Type { return impl.TypeOf((*Job)(nil)) }
-
-//go:noinline
 func (o JobOutput) ToJobOutput() JobOutput { return o }
 
 //go:noinline
@@ -548,9 +525,6 @@ func (i JobArray) ToJobArrayOutputWithContext(ctx context.Context) JobArrayOutpu
 type JobArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Job)(nil)) }
-
-//go:noinline
 func (o JobArrayOutput) ToJobArrayOutput() JobArrayOutput { return o }
 
 //go:noinline
@@ -583,9 +557,6 @@ func (i JobMap) ToJobMapOutputWithContext(ctx context.Context) JobMapOutput {
 
 // JobMapOutput is an output of map[string]*Job.
 type JobMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Job)(nil)) }
 
 //go:noinline
 func (o JobMapOutput) ToJobMapOutput() JobMapOutput { return o }
@@ -677,9 +648,6 @@ func (i *JobList) ToJobListOutputWithContext(ctx context.Context) JobListOutput 
 type JobListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobListOutput) ElementType() reflect.Type { return impl.TypeOf((*JobList)(nil)) }
-
-//go:noinline
 func (o JobListOutput) ToJobListOutput() JobListOutput { return o }
 
 //go:noinline
@@ -733,9 +701,6 @@ func (i JobListArray) ToJobListArrayOutputWithContext(ctx context.Context) JobLi
 type JobListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*JobList)(nil)) }
-
-//go:noinline
 func (o JobListArrayOutput) ToJobListArrayOutput() JobListArrayOutput { return o }
 
 //go:noinline
@@ -772,9 +737,6 @@ func (i JobListMap) ToJobListMapOutputWithContext(ctx context.Context) JobListMa
 
 // JobListMapOutput is an output of map[string]*JobList.
 type JobListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*JobList)(nil)) }
 
 //go:noinline
 func (o JobListMapOutput) ToJobListMapOutput() JobListMapOutput { return o }

@@ -67,9 +67,6 @@ func (i CronJobTypeArgs) ToCronJobTypeOutputWithContext(ctx context.Context) Cro
 type CronJobTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobType)(nil)) }
-
-//go:noinline
 func (o CronJobTypeOutput) ToCronJobTypeOutput() CronJobTypeOutput { return o }
 
 //go:noinline
@@ -128,9 +125,6 @@ func (i CronJobTypeArray) ToCronJobTypeArrayOutputWithContext(ctx context.Contex
 
 // CronJobTypeArrayOutput is an output of []CronJobType.
 type CronJobTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CronJobType)(nil)) }
 
 //go:noinline
 func (o CronJobTypeArrayOutput) ToCronJobTypeArrayOutput() CronJobTypeArrayOutput { return o }
@@ -192,9 +186,6 @@ func (i CronJobListTypeArgs) ToCronJobListTypeOutputWithContext(ctx context.Cont
 
 // CronJobListTypeOutput is an output of CronJobListType.
 type CronJobListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobListType)(nil)) }
 
 //go:noinline
 func (o CronJobListTypeOutput) ToCronJobListTypeOutput() CronJobListTypeOutput { return o }
@@ -290,9 +281,6 @@ func (i CronJobSpecArgs) ToCronJobSpecOutputWithContext(ctx context.Context) Cro
 type CronJobSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobSpec)(nil)) }
-
-//go:noinline
 func (o CronJobSpecOutput) ToCronJobSpecOutput() CronJobSpecOutput { return o }
 
 //go:noinline
@@ -386,9 +374,6 @@ func (i CronJobStatusArgs) ToCronJobStatusOutputWithContext(ctx context.Context)
 type CronJobStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobStatus)(nil)) }
-
-//go:noinline
 func (o CronJobStatusOutput) ToCronJobStatusOutput() CronJobStatusOutput { return o }
 
 //go:noinline
@@ -459,9 +444,6 @@ func (i *ptrToCronJobStatus) ToCronJobStatusPtrOutputWithContext(ctx context.Con
 
 // CronJobStatusPtrOutput is an output of *CronJobStatus.
 type CronJobStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobStatus)(nil)) }
 
 //go:noinline
 func (o CronJobStatusPtrOutput) ToCronJobStatusPtrOutput() CronJobStatusPtrOutput { return o }
@@ -541,9 +523,6 @@ func (i JobTypeArgs) ToJobTypeOutputWithContext(ctx context.Context) JobTypeOutp
 type JobTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*JobType)(nil)) }
-
-//go:noinline
 func (o JobTypeOutput) ToJobTypeOutput() JobTypeOutput { return o }
 
 //go:noinline
@@ -600,9 +579,6 @@ func (i JobTypeArray) ToJobTypeArrayOutputWithContext(ctx context.Context) JobTy
 
 // JobTypeArrayOutput is an output of []JobType.
 type JobTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]JobType)(nil)) }
 
 //go:noinline
 func (o JobTypeArrayOutput) ToJobTypeArrayOutput() JobTypeArrayOutput { return o }
@@ -675,9 +651,6 @@ func (i JobConditionArgs) ToJobConditionOutputWithContext(ctx context.Context) J
 type JobConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*JobCondition)(nil)) }
-
-//go:noinline
 func (o JobConditionOutput) ToJobConditionOutput() JobConditionOutput { return o }
 
 //go:noinline
@@ -743,9 +716,6 @@ func (i JobConditionArray) ToJobConditionArrayOutputWithContext(ctx context.Cont
 type JobConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobConditionArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]JobCondition)(nil)) }
-
-//go:noinline
 func (o JobConditionArrayOutput) ToJobConditionArrayOutput() JobConditionArrayOutput { return o }
 
 //go:noinline
@@ -805,9 +775,6 @@ func (i JobListTypeArgs) ToJobListTypeOutputWithContext(ctx context.Context) Job
 
 // JobListTypeOutput is an output of JobListType.
 type JobListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*JobListType)(nil)) }
 
 //go:noinline
 func (o JobListTypeOutput) ToJobListTypeOutput() JobListTypeOutput { return o }
@@ -887,11 +854,6 @@ func (i JobSchedulingConfigurationArgs) ToJobSchedulingConfigurationOutputWithCo
 
 // JobSchedulingConfigurationOutput is an output of JobSchedulingConfiguration.
 type JobSchedulingConfigurationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobSchedulingConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JobSchedulingConfiguration)(nil))
-}
 
 //go:noinline
 func (o JobSchedulingConfigurationOutput) ToJobSchedulingConfigurationOutput() JobSchedulingConfigurationOutput {
@@ -975,11 +937,6 @@ func (i *ptrToJobSchedulingConfiguration) ToJobSchedulingConfigurationPtrOutputW
 
 // JobSchedulingConfigurationPtrOutput is an output of *JobSchedulingConfiguration.
 type JobSchedulingConfigurationPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobSchedulingConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*JobSchedulingConfiguration)(nil))
-}
 
 //go:noinline
 func (o JobSchedulingConfigurationPtrOutput) ToJobSchedulingConfigurationPtrOutput() JobSchedulingConfigurationPtrOutput {
@@ -1114,9 +1071,6 @@ func (i JobSpecArgs) ToJobSpecOutputWithContext(ctx context.Context) JobSpecOutp
 
 // JobSpecOutput is an output of JobSpec.
 type JobSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*JobSpec)(nil)) }
 
 //go:noinline
 func (o JobSpecOutput) ToJobSpecOutput() JobSpecOutput { return o }
@@ -1255,9 +1209,6 @@ func (i *ptrToJobSpec) ToJobSpecPtrOutputWithContext(ctx context.Context) JobSpe
 
 // JobSpecPtrOutput is an output of *JobSpec.
 type JobSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JobSpec)(nil)) }
 
 //go:noinline
 func (o JobSpecPtrOutput) ToJobSpecPtrOutput() JobSpecPtrOutput { return o }
@@ -1429,9 +1380,6 @@ func (i JobStatusArgs) ToJobStatusOutputWithContext(ctx context.Context) JobStat
 type JobStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*JobStatus)(nil)) }
-
-//go:noinline
 func (o JobStatusOutput) ToJobStatusOutput() JobStatusOutput { return o }
 
 //go:noinline
@@ -1542,9 +1490,6 @@ func (i *ptrToJobStatus) ToJobStatusPtrOutputWithContext(ctx context.Context) Jo
 type JobStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JobStatus)(nil)) }
-
-//go:noinline
 func (o JobStatusPtrOutput) ToJobStatusPtrOutput() JobStatusPtrOutput { return o }
 
 //go:noinline
@@ -1652,9 +1597,6 @@ func (i JobTemplateSpecArgs) ToJobTemplateSpecOutputWithContext(ctx context.Cont
 type JobTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobTemplateSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*JobTemplateSpec)(nil)) }
-
-//go:noinline
 func (o JobTemplateSpecOutput) ToJobTemplateSpecOutput() JobTemplateSpecOutput { return o }
 
 //go:noinline
@@ -1708,11 +1650,6 @@ func (i PodFailurePolicyArgs) ToPodFailurePolicyOutputWithContext(ctx context.Co
 
 // PodFailurePolicyOutput is an output of PodFailurePolicy.
 type PodFailurePolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodFailurePolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodFailurePolicy)(nil))
-}
 
 //go:noinline
 func (o PodFailurePolicyOutput) ToPodFailurePolicyOutput() PodFailurePolicyOutput { return o }
@@ -1781,11 +1718,6 @@ func (i *ptrToPodFailurePolicy) ToPodFailurePolicyPtrOutputWithContext(ctx conte
 type PodFailurePolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodFailurePolicy)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyPtrOutput) ToPodFailurePolicyPtrOutput() PodFailurePolicyPtrOutput { return o }
 
 //go:noinline
@@ -1849,11 +1781,6 @@ func (i PodFailurePolicyOnExitCodesRequirementArgs) ToPodFailurePolicyOnExitCode
 
 // PodFailurePolicyOnExitCodesRequirementOutput is an output of PodFailurePolicyOnExitCodesRequirement.
 type PodFailurePolicyOnExitCodesRequirementOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodFailurePolicyOnExitCodesRequirementOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodFailurePolicyOnExitCodesRequirement)(nil))
-}
 
 //go:noinline
 func (o PodFailurePolicyOnExitCodesRequirementOutput) ToPodFailurePolicyOnExitCodesRequirementOutput() PodFailurePolicyOnExitCodesRequirementOutput {
@@ -1934,11 +1861,6 @@ func (i *ptrToPodFailurePolicyOnExitCodesRequirement) ToPodFailurePolicyOnExitCo
 type PodFailurePolicyOnExitCodesRequirementPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyOnExitCodesRequirementPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodFailurePolicyOnExitCodesRequirement)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyOnExitCodesRequirementPtrOutput) ToPodFailurePolicyOnExitCodesRequirementPtrOutput() PodFailurePolicyOnExitCodesRequirementPtrOutput {
 	return o
 }
@@ -2012,11 +1934,6 @@ func (i PodFailurePolicyOnPodConditionsPatternArgs) ToPodFailurePolicyOnPodCondi
 type PodFailurePolicyOnPodConditionsPatternOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyOnPodConditionsPatternOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodFailurePolicyOnPodConditionsPattern)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyOnPodConditionsPatternOutput) ToPodFailurePolicyOnPodConditionsPatternOutput() PodFailurePolicyOnPodConditionsPatternOutput {
 	return o
 }
@@ -2064,11 +1981,6 @@ func (i PodFailurePolicyOnPodConditionsPatternArray) ToPodFailurePolicyOnPodCond
 
 // PodFailurePolicyOnPodConditionsPatternArrayOutput is an output of []PodFailurePolicyOnPodConditionsPattern.
 type PodFailurePolicyOnPodConditionsPatternArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodFailurePolicyOnPodConditionsPatternArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodFailurePolicyOnPodConditionsPattern)(nil))
-}
 
 //go:noinline
 func (o PodFailurePolicyOnPodConditionsPatternArrayOutput) ToPodFailurePolicyOnPodConditionsPatternArrayOutput() PodFailurePolicyOnPodConditionsPatternArrayOutput {
@@ -2133,11 +2045,6 @@ func (i PodFailurePolicyRuleArgs) ToPodFailurePolicyRuleOutputWithContext(ctx co
 type PodFailurePolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodFailurePolicyRule)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyRuleOutput) ToPodFailurePolicyRuleOutput() PodFailurePolicyRuleOutput {
 	return o
 }
@@ -2192,11 +2099,6 @@ func (i PodFailurePolicyRuleArray) ToPodFailurePolicyRuleArrayOutputWithContext(
 type PodFailurePolicyRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodFailurePolicyRule)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyRuleArrayOutput) ToPodFailurePolicyRuleArrayOutput() PodFailurePolicyRuleArrayOutput {
 	return o
 }
@@ -2247,9 +2149,6 @@ func (i SuccessPolicyArgs) ToSuccessPolicyOutputWithContext(ctx context.Context)
 
 // SuccessPolicyOutput is an output of SuccessPolicy.
 type SuccessPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SuccessPolicyOutput) ElementType() reflect.Type { return impl.ElemOf((*SuccessPolicy)(nil)) }
 
 //go:noinline
 func (o SuccessPolicyOutput) ToSuccessPolicyOutput() SuccessPolicyOutput { return o }
@@ -2314,9 +2213,6 @@ func (i *ptrToSuccessPolicy) ToSuccessPolicyPtrOutputWithContext(ctx context.Con
 type SuccessPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SuccessPolicyPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*SuccessPolicy)(nil)) }
-
-//go:noinline
 func (o SuccessPolicyPtrOutput) ToSuccessPolicyPtrOutput() SuccessPolicyPtrOutput { return o }
 
 //go:noinline
@@ -2376,11 +2272,6 @@ func (i SuccessPolicyRuleArgs) ToSuccessPolicyRuleOutputWithContext(ctx context.
 type SuccessPolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SuccessPolicyRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SuccessPolicyRule)(nil))
-}
-
-//go:noinline
 func (o SuccessPolicyRuleOutput) ToSuccessPolicyRuleOutput() SuccessPolicyRuleOutput { return o }
 
 //go:noinline
@@ -2426,11 +2317,6 @@ func (i SuccessPolicyRuleArray) ToSuccessPolicyRuleArrayOutputWithContext(ctx co
 
 // SuccessPolicyRuleArrayOutput is an output of []SuccessPolicyRule.
 type SuccessPolicyRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SuccessPolicyRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]SuccessPolicyRule)(nil))
-}
 
 //go:noinline
 func (o SuccessPolicyRuleArrayOutput) ToSuccessPolicyRuleArrayOutput() SuccessPolicyRuleArrayOutput {
@@ -2489,11 +2375,6 @@ func (i UncountedTerminatedPodsArgs) ToUncountedTerminatedPodsOutputWithContext(
 
 // UncountedTerminatedPodsOutput is an output of UncountedTerminatedPods.
 type UncountedTerminatedPodsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UncountedTerminatedPodsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*UncountedTerminatedPods)(nil))
-}
 
 //go:noinline
 func (o UncountedTerminatedPodsOutput) ToUncountedTerminatedPodsOutput() UncountedTerminatedPodsOutput {
@@ -2567,11 +2448,6 @@ func (i *ptrToUncountedTerminatedPods) ToUncountedTerminatedPodsPtrOutputWithCon
 
 // UncountedTerminatedPodsPtrOutput is an output of *UncountedTerminatedPods.
 type UncountedTerminatedPodsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UncountedTerminatedPodsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*UncountedTerminatedPods)(nil))
-}
 
 //go:noinline
 func (o UncountedTerminatedPodsPtrOutput) ToUncountedTerminatedPodsPtrOutput() UncountedTerminatedPodsPtrOutput {

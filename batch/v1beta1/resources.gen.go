@@ -97,9 +97,6 @@ func (i *CronJob) ToCronJobOutputWithContext(ctx context.Context) CronJobOutput 
 type CronJobOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJob)(nil)) }
-
-//go:noinline
 func (o CronJobOutput) ToCronJobOutput() CronJobOutput { return o }
 
 //go:noinline
@@ -158,9 +155,6 @@ func (i CronJobArray) ToCronJobArrayOutputWithContext(ctx context.Context) CronJ
 type CronJobArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJob)(nil)) }
-
-//go:noinline
 func (o CronJobArrayOutput) ToCronJobArrayOutput() CronJobArrayOutput { return o }
 
 //go:noinline
@@ -197,9 +191,6 @@ func (i CronJobMap) ToCronJobMapOutputWithContext(ctx context.Context) CronJobMa
 
 // CronJobMapOutput is an output of map[string]*CronJob.
 type CronJobMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CronJob)(nil)) }
 
 //go:noinline
 func (o CronJobMapOutput) ToCronJobMapOutput() CronJobMapOutput { return o }
@@ -299,9 +290,6 @@ func (i *CronJobList) ToCronJobListOutputWithContext(ctx context.Context) CronJo
 type CronJobListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobListOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobList)(nil)) }
-
-//go:noinline
 func (o CronJobListOutput) ToCronJobListOutput() CronJobListOutput { return o }
 
 //go:noinline
@@ -357,9 +345,6 @@ func (i CronJobListArray) ToCronJobListArrayOutputWithContext(ctx context.Contex
 type CronJobListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobList)(nil)) }
-
-//go:noinline
 func (o CronJobListArrayOutput) ToCronJobListArrayOutput() CronJobListArrayOutput { return o }
 
 //go:noinline
@@ -398,11 +383,6 @@ func (i CronJobListMap) ToCronJobListMapOutputWithContext(ctx context.Context) C
 
 // CronJobListMapOutput is an output of map[string]*CronJobList.
 type CronJobListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CronJobList)(nil))
-}
 
 //go:noinline
 func (o CronJobListMapOutput) ToCronJobListMapOutput() CronJobListMapOutput { return o }

@@ -67,9 +67,6 @@ func (i CronJobTypeArgs) ToCronJobTypeOutputWithContext(ctx context.Context) Cro
 type CronJobTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobType)(nil)) }
-
-//go:noinline
 func (o CronJobTypeOutput) ToCronJobTypeOutput() CronJobTypeOutput { return o }
 
 //go:noinline
@@ -128,9 +125,6 @@ func (i CronJobTypeArray) ToCronJobTypeArrayOutputWithContext(ctx context.Contex
 
 // CronJobTypeArrayOutput is an output of []CronJobType.
 type CronJobTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CronJobType)(nil)) }
 
 //go:noinline
 func (o CronJobTypeArrayOutput) ToCronJobTypeArrayOutput() CronJobTypeArrayOutput { return o }
@@ -192,9 +186,6 @@ func (i CronJobListTypeArgs) ToCronJobListTypeOutputWithContext(ctx context.Cont
 
 // CronJobListTypeOutput is an output of CronJobListType.
 type CronJobListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobListType)(nil)) }
 
 //go:noinline
 func (o CronJobListTypeOutput) ToCronJobListTypeOutput() CronJobListTypeOutput { return o }
@@ -284,9 +275,6 @@ func (i CronJobSpecArgs) ToCronJobSpecOutputWithContext(ctx context.Context) Cro
 
 // CronJobSpecOutput is an output of CronJobSpec.
 type CronJobSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobSpec)(nil)) }
 
 //go:noinline
 func (o CronJobSpecOutput) ToCronJobSpecOutput() CronJobSpecOutput { return o }
@@ -381,9 +369,6 @@ func (i *ptrToCronJobSpec) ToCronJobSpecPtrOutputWithContext(ctx context.Context
 type CronJobSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobSpec)(nil)) }
-
-//go:noinline
 func (o CronJobSpecPtrOutput) ToCronJobSpecPtrOutput() CronJobSpecPtrOutput { return o }
 
 //go:noinline
@@ -471,9 +456,6 @@ func (i CronJobStatusArgs) ToCronJobStatusOutputWithContext(ctx context.Context)
 type CronJobStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobStatus)(nil)) }
-
-//go:noinline
 func (o CronJobStatusOutput) ToCronJobStatusOutput() CronJobStatusOutput { return o }
 
 //go:noinline
@@ -541,9 +523,6 @@ func (i *ptrToCronJobStatus) ToCronJobStatusPtrOutputWithContext(ctx context.Con
 type CronJobStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobStatus)(nil)) }
-
-//go:noinline
 func (o CronJobStatusPtrOutput) ToCronJobStatusPtrOutput() CronJobStatusPtrOutput { return o }
 
 //go:noinline
@@ -604,9 +583,6 @@ func (i JobTemplateSpecArgs) ToJobTemplateSpecOutputWithContext(ctx context.Cont
 
 // JobTemplateSpecOutput is an output of JobTemplateSpec.
 type JobTemplateSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobTemplateSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*JobTemplateSpec)(nil)) }
 
 //go:noinline
 func (o JobTemplateSpecOutput) ToJobTemplateSpecOutput() JobTemplateSpecOutput { return o }
@@ -676,11 +652,6 @@ func (i *ptrToJobTemplateSpec) ToJobTemplateSpecPtrOutputWithContext(ctx context
 
 // JobTemplateSpecPtrOutput is an output of *JobTemplateSpec.
 type JobTemplateSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobTemplateSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*JobTemplateSpec)(nil))
-}
 
 //go:noinline
 func (o JobTemplateSpecPtrOutput) ToJobTemplateSpecPtrOutput() JobTemplateSpecPtrOutput { return o }

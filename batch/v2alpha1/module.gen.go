@@ -5,6 +5,8 @@
 package v2alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -76,4 +78,56 @@ var declarations = impl.Package{
 		{Interface: (*JobTemplateSpecInput)(nil), Value: JobTemplateSpecArgs{}},
 		{Interface: (*JobTemplateSpecPtrInput)(nil), Value: JobTemplateSpecArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CronJobOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJob)(nil)) }
+
+//go:noinline
+func (CronJobArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJob)(nil)) }
+
+//go:noinline
+func (CronJobMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CronJob)(nil)) }
+
+//go:noinline
+func (CronJobListOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobList)(nil)) }
+
+//go:noinline
+func (CronJobListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobList)(nil)) }
+
+//go:noinline
+func (CronJobListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CronJobList)(nil))
+}
+
+//go:noinline
+func (CronJobTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobType)(nil)) }
+
+//go:noinline
+func (CronJobTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CronJobType)(nil)) }
+
+//go:noinline
+func (CronJobListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobListType)(nil)) }
+
+//go:noinline
+func (CronJobSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobSpec)(nil)) }
+
+//go:noinline
+func (CronJobSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobSpec)(nil)) }
+
+//go:noinline
+func (CronJobStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*CronJobStatus)(nil)) }
+
+//go:noinline
+func (CronJobStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobStatus)(nil)) }
+
+//go:noinline
+func (JobTemplateSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*JobTemplateSpec)(nil)) }
+
+//go:noinline
+func (JobTemplateSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*JobTemplateSpec)(nil))
 }

@@ -93,9 +93,6 @@ func (i *CronJob) ToCronJobOutputWithContext(ctx context.Context) CronJobOutput 
 type CronJobOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJob)(nil)) }
-
-//go:noinline
 func (o CronJobOutput) ToCronJobOutput() CronJobOutput { return o }
 
 //go:noinline
@@ -154,9 +151,6 @@ func (i CronJobArray) ToCronJobArrayOutputWithContext(ctx context.Context) CronJ
 type CronJobArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJob)(nil)) }
-
-//go:noinline
 func (o CronJobArrayOutput) ToCronJobArrayOutput() CronJobArrayOutput { return o }
 
 //go:noinline
@@ -193,9 +187,6 @@ func (i CronJobMap) ToCronJobMapOutputWithContext(ctx context.Context) CronJobMa
 
 // CronJobMapOutput is an output of map[string]*CronJob.
 type CronJobMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CronJob)(nil)) }
 
 //go:noinline
 func (o CronJobMapOutput) ToCronJobMapOutput() CronJobMapOutput { return o }
@@ -291,9 +282,6 @@ func (i *CronJobList) ToCronJobListOutputWithContext(ctx context.Context) CronJo
 type CronJobListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobListOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobList)(nil)) }
-
-//go:noinline
 func (o CronJobListOutput) ToCronJobListOutput() CronJobListOutput { return o }
 
 //go:noinline
@@ -349,9 +337,6 @@ func (i CronJobListArray) ToCronJobListArrayOutputWithContext(ctx context.Contex
 type CronJobListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobList)(nil)) }
-
-//go:noinline
 func (o CronJobListArrayOutput) ToCronJobListArrayOutput() CronJobListArrayOutput { return o }
 
 //go:noinline
@@ -390,11 +375,6 @@ func (i CronJobListMap) ToCronJobListMapOutputWithContext(ctx context.Context) C
 
 // CronJobListMapOutput is an output of map[string]*CronJobList.
 type CronJobListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CronJobList)(nil))
-}
 
 //go:noinline
 func (o CronJobListMapOutput) ToCronJobListMapOutput() CronJobListMapOutput { return o }

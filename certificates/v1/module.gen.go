@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -169,4 +171,187 @@ var declarations = impl.Package{
 		{Interface: (*PodCertificateRequestStatusInput)(nil), Value: PodCertificateRequestStatusArgs{}},
 		{Interface: (*PodCertificateRequestStatusPtrInput)(nil), Value: PodCertificateRequestStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CertificateSigningRequestOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CertificateSigningRequest)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CertificateSigningRequest)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CertificateSigningRequest)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CertificateSigningRequestList)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CertificateSigningRequestList)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CertificateSigningRequestList)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundle)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterTrustBundle)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterTrustBundle)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundleList)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterTrustBundleList)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterTrustBundleList)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodCertificateRequest)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodCertificateRequest)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodCertificateRequest)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodCertificateRequestList)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodCertificateRequestList)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodCertificateRequestList)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestType)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CertificateSigningRequestType)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestCondition)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CertificateSigningRequestCondition)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestListType)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestSpec)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestStatus)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CertificateSigningRequestStatus)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleType)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ClusterTrustBundleType)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleListType)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleSpec)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateRequestType)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodCertificateRequestType)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateRequestListType)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateRequestSpec)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateRequestStatus)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodCertificateRequestStatus)(nil))
 }

@@ -101,11 +101,6 @@ func (i *CertificateSigningRequest) ToCertificateSigningRequestOutputWithContext
 type CertificateSigningRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequest)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestOutput) ToCertificateSigningRequestOutput() CertificateSigningRequestOutput {
 	return o
 }
@@ -170,11 +165,6 @@ func (i CertificateSigningRequestArray) ToCertificateSigningRequestArrayOutputWi
 type CertificateSigningRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CertificateSigningRequest)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestArrayOutput) ToCertificateSigningRequestArrayOutput() CertificateSigningRequestArrayOutput {
 	return o
 }
@@ -217,11 +207,6 @@ func (i CertificateSigningRequestMap) ToCertificateSigningRequestMapOutputWithCo
 
 // CertificateSigningRequestMapOutput is an output of map[string]*CertificateSigningRequest.
 type CertificateSigningRequestMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CertificateSigningRequest)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestMapOutput) ToCertificateSigningRequestMapOutput() CertificateSigningRequestMapOutput {
@@ -327,11 +312,6 @@ func (i *CertificateSigningRequestList) ToCertificateSigningRequestListOutputWit
 type CertificateSigningRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequestList)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestListOutput) ToCertificateSigningRequestListOutput() CertificateSigningRequestListOutput {
 	return o
 }
@@ -391,11 +371,6 @@ func (i CertificateSigningRequestListArray) ToCertificateSigningRequestListArray
 type CertificateSigningRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CertificateSigningRequestList)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestListArrayOutput) ToCertificateSigningRequestListArrayOutput() CertificateSigningRequestListArrayOutput {
 	return o
 }
@@ -438,11 +413,6 @@ func (i CertificateSigningRequestListMap) ToCertificateSigningRequestListMapOutp
 
 // CertificateSigningRequestListMapOutput is an output of map[string]*CertificateSigningRequestList.
 type CertificateSigningRequestListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CertificateSigningRequestList)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestListMapOutput) ToCertificateSigningRequestListMapOutput() CertificateSigningRequestListMapOutput {
@@ -544,11 +514,6 @@ func (i *ClusterTrustBundle) ToClusterTrustBundleOutputWithContext(ctx context.C
 type ClusterTrustBundleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundle)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleOutput) ToClusterTrustBundleOutput() ClusterTrustBundleOutput { return o }
 
 //go:noinline
@@ -606,11 +571,6 @@ func (i ClusterTrustBundleArray) ToClusterTrustBundleArrayOutputWithContext(ctx 
 type ClusterTrustBundleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterTrustBundle)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleArrayOutput) ToClusterTrustBundleArrayOutput() ClusterTrustBundleArrayOutput {
 	return o
 }
@@ -653,11 +613,6 @@ func (i ClusterTrustBundleMap) ToClusterTrustBundleMapOutputWithContext(ctx cont
 
 // ClusterTrustBundleMapOutput is an output of map[string]*ClusterTrustBundle.
 type ClusterTrustBundleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterTrustBundle)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleMapOutput) ToClusterTrustBundleMapOutput() ClusterTrustBundleMapOutput {
@@ -763,11 +718,6 @@ func (i *ClusterTrustBundleList) ToClusterTrustBundleListOutputWithContext(ctx c
 type ClusterTrustBundleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundleList)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleListOutput) ToClusterTrustBundleListOutput() ClusterTrustBundleListOutput {
 	return o
 }
@@ -827,11 +777,6 @@ func (i ClusterTrustBundleListArray) ToClusterTrustBundleListArrayOutputWithCont
 type ClusterTrustBundleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterTrustBundleList)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleListArrayOutput) ToClusterTrustBundleListArrayOutput() ClusterTrustBundleListArrayOutput {
 	return o
 }
@@ -874,11 +819,6 @@ func (i ClusterTrustBundleListMap) ToClusterTrustBundleListMapOutputWithContext(
 
 // ClusterTrustBundleListMapOutput is an output of map[string]*ClusterTrustBundleList.
 type ClusterTrustBundleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterTrustBundleList)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleListMapOutput) ToClusterTrustBundleListMapOutput() ClusterTrustBundleListMapOutput {
@@ -985,11 +925,6 @@ func (i *PodCertificateRequest) ToPodCertificateRequestOutputWithContext(ctx con
 type PodCertificateRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateRequest)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestOutput) ToPodCertificateRequestOutput() PodCertificateRequestOutput {
 	return o
 }
@@ -1054,11 +989,6 @@ func (i PodCertificateRequestArray) ToPodCertificateRequestArrayOutputWithContex
 type PodCertificateRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodCertificateRequest)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestArrayOutput) ToPodCertificateRequestArrayOutput() PodCertificateRequestArrayOutput {
 	return o
 }
@@ -1101,11 +1031,6 @@ func (i PodCertificateRequestMap) ToPodCertificateRequestMapOutputWithContext(ct
 
 // PodCertificateRequestMapOutput is an output of map[string]*PodCertificateRequest.
 type PodCertificateRequestMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodCertificateRequest)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestMapOutput) ToPodCertificateRequestMapOutput() PodCertificateRequestMapOutput {
@@ -1211,11 +1136,6 @@ func (i *PodCertificateRequestList) ToPodCertificateRequestListOutputWithContext
 type PodCertificateRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateRequestList)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestListOutput) ToPodCertificateRequestListOutput() PodCertificateRequestListOutput {
 	return o
 }
@@ -1275,11 +1195,6 @@ func (i PodCertificateRequestListArray) ToPodCertificateRequestListArrayOutputWi
 type PodCertificateRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodCertificateRequestList)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestListArrayOutput) ToPodCertificateRequestListArrayOutput() PodCertificateRequestListArrayOutput {
 	return o
 }
@@ -1322,11 +1237,6 @@ func (i PodCertificateRequestListMap) ToPodCertificateRequestListMapOutputWithCo
 
 // PodCertificateRequestListMapOutput is an output of map[string]*PodCertificateRequestList.
 type PodCertificateRequestListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodCertificateRequestList)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestListMapOutput) ToPodCertificateRequestListMapOutput() PodCertificateRequestListMapOutput {

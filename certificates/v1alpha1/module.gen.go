@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -67,4 +69,57 @@ var declarations = impl.Package{
 		{Interface: (*ClusterTrustBundleListTypeInput)(nil), Value: ClusterTrustBundleListTypeArgs{}},
 		{Interface: (*ClusterTrustBundleSpecInput)(nil), Value: ClusterTrustBundleSpecArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ClusterTrustBundleOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundle)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterTrustBundle)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterTrustBundle)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundleList)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterTrustBundleList)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterTrustBundleList)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleType)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ClusterTrustBundleType)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleListType)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleSpec)(nil))
 }

@@ -100,11 +100,6 @@ func (i *ClusterTrustBundle) ToClusterTrustBundleOutputWithContext(ctx context.C
 type ClusterTrustBundleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundle)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleOutput) ToClusterTrustBundleOutput() ClusterTrustBundleOutput { return o }
 
 //go:noinline
@@ -162,11 +157,6 @@ func (i ClusterTrustBundleArray) ToClusterTrustBundleArrayOutputWithContext(ctx 
 type ClusterTrustBundleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterTrustBundle)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleArrayOutput) ToClusterTrustBundleArrayOutput() ClusterTrustBundleArrayOutput {
 	return o
 }
@@ -209,11 +199,6 @@ func (i ClusterTrustBundleMap) ToClusterTrustBundleMapOutputWithContext(ctx cont
 
 // ClusterTrustBundleMapOutput is an output of map[string]*ClusterTrustBundle.
 type ClusterTrustBundleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterTrustBundle)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleMapOutput) ToClusterTrustBundleMapOutput() ClusterTrustBundleMapOutput {
@@ -323,11 +308,6 @@ func (i *ClusterTrustBundleList) ToClusterTrustBundleListOutputWithContext(ctx c
 type ClusterTrustBundleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundleList)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleListOutput) ToClusterTrustBundleListOutput() ClusterTrustBundleListOutput {
 	return o
 }
@@ -387,11 +367,6 @@ func (i ClusterTrustBundleListArray) ToClusterTrustBundleListArrayOutputWithCont
 type ClusterTrustBundleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterTrustBundleList)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleListArrayOutput) ToClusterTrustBundleListArrayOutput() ClusterTrustBundleListArrayOutput {
 	return o
 }
@@ -434,11 +409,6 @@ func (i ClusterTrustBundleListMap) ToClusterTrustBundleListMapOutputWithContext(
 
 // ClusterTrustBundleListMapOutput is an output of map[string]*ClusterTrustBundleList.
 type ClusterTrustBundleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterTrustBundleList)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleListMapOutput) ToClusterTrustBundleListMapOutput() ClusterTrustBundleListMapOutput {

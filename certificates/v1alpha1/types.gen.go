@@ -63,11 +63,6 @@ func (i ClusterTrustBundleTypeArgs) ToClusterTrustBundleTypeOutputWithContext(ct
 type ClusterTrustBundleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleType)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleTypeOutput) ToClusterTrustBundleTypeOutput() ClusterTrustBundleTypeOutput {
 	return o
 }
@@ -125,11 +120,6 @@ func (i ClusterTrustBundleTypeArray) ToClusterTrustBundleTypeArrayOutputWithCont
 
 // ClusterTrustBundleTypeArrayOutput is an output of []ClusterTrustBundleType.
 type ClusterTrustBundleTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ClusterTrustBundleType)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleTypeArrayOutput) ToClusterTrustBundleTypeArrayOutput() ClusterTrustBundleTypeArrayOutput {
@@ -195,11 +185,6 @@ func (i ClusterTrustBundleListTypeArgs) ToClusterTrustBundleListTypeOutputWithCo
 
 // ClusterTrustBundleListTypeOutput is an output of ClusterTrustBundleListType.
 type ClusterTrustBundleListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleListType)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleListTypeOutput) ToClusterTrustBundleListTypeOutput() ClusterTrustBundleListTypeOutput {
@@ -273,11 +258,6 @@ func (i ClusterTrustBundleSpecArgs) ToClusterTrustBundleSpecOutputWithContext(ct
 
 // ClusterTrustBundleSpecOutput is an output of ClusterTrustBundleSpec.
 type ClusterTrustBundleSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleSpec)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleSpecOutput) ToClusterTrustBundleSpecOutput() ClusterTrustBundleSpecOutput {

@@ -105,11 +105,6 @@ func (i *CertificateSigningRequest) ToCertificateSigningRequestOutputWithContext
 type CertificateSigningRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequest)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestOutput) ToCertificateSigningRequestOutput() CertificateSigningRequestOutput {
 	return o
 }
@@ -174,11 +169,6 @@ func (i CertificateSigningRequestArray) ToCertificateSigningRequestArrayOutputWi
 type CertificateSigningRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CertificateSigningRequest)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestArrayOutput) ToCertificateSigningRequestArrayOutput() CertificateSigningRequestArrayOutput {
 	return o
 }
@@ -221,11 +211,6 @@ func (i CertificateSigningRequestMap) ToCertificateSigningRequestMapOutputWithCo
 
 // CertificateSigningRequestMapOutput is an output of map[string]*CertificateSigningRequest.
 type CertificateSigningRequestMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CertificateSigningRequest)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestMapOutput) ToCertificateSigningRequestMapOutput() CertificateSigningRequestMapOutput {
@@ -335,11 +320,6 @@ func (i *CertificateSigningRequestList) ToCertificateSigningRequestListOutputWit
 type CertificateSigningRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequestList)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestListOutput) ToCertificateSigningRequestListOutput() CertificateSigningRequestListOutput {
 	return o
 }
@@ -399,11 +379,6 @@ func (i CertificateSigningRequestListArray) ToCertificateSigningRequestListArray
 type CertificateSigningRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CertificateSigningRequestList)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestListArrayOutput) ToCertificateSigningRequestListArrayOutput() CertificateSigningRequestListArrayOutput {
 	return o
 }
@@ -446,11 +421,6 @@ func (i CertificateSigningRequestListMap) ToCertificateSigningRequestListMapOutp
 
 // CertificateSigningRequestListMapOutput is an output of map[string]*CertificateSigningRequestList.
 type CertificateSigningRequestListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CertificateSigningRequestList)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestListMapOutput) ToCertificateSigningRequestListMapOutput() CertificateSigningRequestListMapOutput {
@@ -556,11 +526,6 @@ func (i *ClusterTrustBundle) ToClusterTrustBundleOutputWithContext(ctx context.C
 type ClusterTrustBundleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundle)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleOutput) ToClusterTrustBundleOutput() ClusterTrustBundleOutput { return o }
 
 //go:noinline
@@ -618,11 +583,6 @@ func (i ClusterTrustBundleArray) ToClusterTrustBundleArrayOutputWithContext(ctx 
 type ClusterTrustBundleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterTrustBundle)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleArrayOutput) ToClusterTrustBundleArrayOutput() ClusterTrustBundleArrayOutput {
 	return o
 }
@@ -665,11 +625,6 @@ func (i ClusterTrustBundleMap) ToClusterTrustBundleMapOutputWithContext(ctx cont
 
 // ClusterTrustBundleMapOutput is an output of map[string]*ClusterTrustBundle.
 type ClusterTrustBundleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterTrustBundle)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleMapOutput) ToClusterTrustBundleMapOutput() ClusterTrustBundleMapOutput {
@@ -779,11 +734,6 @@ func (i *ClusterTrustBundleList) ToClusterTrustBundleListOutputWithContext(ctx c
 type ClusterTrustBundleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundleList)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleListOutput) ToClusterTrustBundleListOutput() ClusterTrustBundleListOutput {
 	return o
 }
@@ -843,11 +793,6 @@ func (i ClusterTrustBundleListArray) ToClusterTrustBundleListArrayOutputWithCont
 type ClusterTrustBundleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterTrustBundleList)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleListArrayOutput) ToClusterTrustBundleListArrayOutput() ClusterTrustBundleListArrayOutput {
 	return o
 }
@@ -890,11 +835,6 @@ func (i ClusterTrustBundleListMap) ToClusterTrustBundleListMapOutputWithContext(
 
 // ClusterTrustBundleListMapOutput is an output of map[string]*ClusterTrustBundleList.
 type ClusterTrustBundleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterTrustBundleList)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleListMapOutput) ToClusterTrustBundleListMapOutput() ClusterTrustBundleListMapOutput {
@@ -1005,11 +945,6 @@ func (i *PodCertificateRequest) ToPodCertificateRequestOutputWithContext(ctx con
 type PodCertificateRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateRequest)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestOutput) ToPodCertificateRequestOutput() PodCertificateRequestOutput {
 	return o
 }
@@ -1074,11 +1009,6 @@ func (i PodCertificateRequestArray) ToPodCertificateRequestArrayOutputWithContex
 type PodCertificateRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodCertificateRequest)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestArrayOutput) ToPodCertificateRequestArrayOutput() PodCertificateRequestArrayOutput {
 	return o
 }
@@ -1121,11 +1051,6 @@ func (i PodCertificateRequestMap) ToPodCertificateRequestMapOutputWithContext(ct
 
 // PodCertificateRequestMapOutput is an output of map[string]*PodCertificateRequest.
 type PodCertificateRequestMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodCertificateRequest)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestMapOutput) ToPodCertificateRequestMapOutput() PodCertificateRequestMapOutput {
@@ -1235,11 +1160,6 @@ func (i *PodCertificateRequestList) ToPodCertificateRequestListOutputWithContext
 type PodCertificateRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateRequestList)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestListOutput) ToPodCertificateRequestListOutput() PodCertificateRequestListOutput {
 	return o
 }
@@ -1299,11 +1219,6 @@ func (i PodCertificateRequestListArray) ToPodCertificateRequestListArrayOutputWi
 type PodCertificateRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodCertificateRequestList)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestListArrayOutput) ToPodCertificateRequestListArrayOutput() PodCertificateRequestListArrayOutput {
 	return o
 }
@@ -1346,11 +1261,6 @@ func (i PodCertificateRequestListMap) ToPodCertificateRequestListMapOutputWithCo
 
 // PodCertificateRequestListMapOutput is an output of map[string]*PodCertificateRequestList.
 type PodCertificateRequestListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodCertificateRequestList)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestListMapOutput) ToPodCertificateRequestListMapOutput() PodCertificateRequestListMapOutput {

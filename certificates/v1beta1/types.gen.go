@@ -67,11 +67,6 @@ func (i CertificateSigningRequestTypeArgs) ToCertificateSigningRequestTypeOutput
 type CertificateSigningRequestTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestType)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestTypeOutput) ToCertificateSigningRequestTypeOutput() CertificateSigningRequestTypeOutput {
 	return o
 }
@@ -134,11 +129,6 @@ func (i CertificateSigningRequestTypeArray) ToCertificateSigningRequestTypeArray
 
 // CertificateSigningRequestTypeArrayOutput is an output of []CertificateSigningRequestType.
 type CertificateSigningRequestTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CertificateSigningRequestType)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestTypeArrayOutput) ToCertificateSigningRequestTypeArrayOutput() CertificateSigningRequestTypeArrayOutput {
@@ -215,11 +205,6 @@ func (i CertificateSigningRequestConditionArgs) ToCertificateSigningRequestCondi
 type CertificateSigningRequestConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestCondition)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestConditionOutput) ToCertificateSigningRequestConditionOutput() CertificateSigningRequestConditionOutput {
 	return o
 }
@@ -289,11 +274,6 @@ func (i CertificateSigningRequestConditionArray) ToCertificateSigningRequestCond
 type CertificateSigningRequestConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CertificateSigningRequestCondition)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestConditionArrayOutput) ToCertificateSigningRequestConditionArrayOutput() CertificateSigningRequestConditionArrayOutput {
 	return o
 }
@@ -357,11 +337,6 @@ func (i CertificateSigningRequestListTypeArgs) ToCertificateSigningRequestListTy
 
 // CertificateSigningRequestListTypeOutput is an output of CertificateSigningRequestListType.
 type CertificateSigningRequestListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestListType)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestListTypeOutput) ToCertificateSigningRequestListTypeOutput() CertificateSigningRequestListTypeOutput {
@@ -455,11 +430,6 @@ func (i CertificateSigningRequestSpecArgs) ToCertificateSigningRequestSpecOutput
 
 // CertificateSigningRequestSpecOutput is an output of CertificateSigningRequestSpec.
 type CertificateSigningRequestSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestSpec)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestSpecOutput) ToCertificateSigningRequestSpecOutput() CertificateSigningRequestSpecOutput {
@@ -560,11 +530,6 @@ func (i *ptrToCertificateSigningRequestSpec) ToCertificateSigningRequestSpecPtrO
 type CertificateSigningRequestSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequestSpec)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestSpecPtrOutput) ToCertificateSigningRequestSpecPtrOutput() CertificateSigningRequestSpecPtrOutput {
 	return o
 }
@@ -658,11 +623,6 @@ func (i CertificateSigningRequestStatusArgs) ToCertificateSigningRequestStatusOu
 type CertificateSigningRequestStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestStatus)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestStatusOutput) ToCertificateSigningRequestStatusOutput() CertificateSigningRequestStatusOutput {
 	return o
 }
@@ -734,11 +694,6 @@ func (i *ptrToCertificateSigningRequestStatus) ToCertificateSigningRequestStatus
 
 // CertificateSigningRequestStatusPtrOutput is an output of *CertificateSigningRequestStatus.
 type CertificateSigningRequestStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequestStatus)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestStatusPtrOutput) ToCertificateSigningRequestStatusPtrOutput() CertificateSigningRequestStatusPtrOutput {
@@ -817,11 +772,6 @@ func (i ClusterTrustBundleTypeArgs) ToClusterTrustBundleTypeOutputWithContext(ct
 type ClusterTrustBundleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleType)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleTypeOutput) ToClusterTrustBundleTypeOutput() ClusterTrustBundleTypeOutput {
 	return o
 }
@@ -879,11 +829,6 @@ func (i ClusterTrustBundleTypeArray) ToClusterTrustBundleTypeArrayOutputWithCont
 
 // ClusterTrustBundleTypeArrayOutput is an output of []ClusterTrustBundleType.
 type ClusterTrustBundleTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ClusterTrustBundleType)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleTypeArrayOutput) ToClusterTrustBundleTypeArrayOutput() ClusterTrustBundleTypeArrayOutput {
@@ -949,11 +894,6 @@ func (i ClusterTrustBundleListTypeArgs) ToClusterTrustBundleListTypeOutputWithCo
 
 // ClusterTrustBundleListTypeOutput is an output of ClusterTrustBundleListType.
 type ClusterTrustBundleListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleListType)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleListTypeOutput) ToClusterTrustBundleListTypeOutput() ClusterTrustBundleListTypeOutput {
@@ -1027,11 +967,6 @@ func (i ClusterTrustBundleSpecArgs) ToClusterTrustBundleSpecOutputWithContext(ct
 
 // ClusterTrustBundleSpecOutput is an output of ClusterTrustBundleSpec.
 type ClusterTrustBundleSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleSpec)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleSpecOutput) ToClusterTrustBundleSpecOutput() ClusterTrustBundleSpecOutput {
@@ -1109,11 +1044,6 @@ func (i PodCertificateRequestTypeArgs) ToPodCertificateRequestTypeOutputWithCont
 type PodCertificateRequestTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateRequestType)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestTypeOutput) ToPodCertificateRequestTypeOutput() PodCertificateRequestTypeOutput {
 	return o
 }
@@ -1176,11 +1106,6 @@ func (i PodCertificateRequestTypeArray) ToPodCertificateRequestTypeArrayOutputWi
 
 // PodCertificateRequestTypeArrayOutput is an output of []PodCertificateRequestType.
 type PodCertificateRequestTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodCertificateRequestType)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestTypeArrayOutput) ToPodCertificateRequestTypeArrayOutput() PodCertificateRequestTypeArrayOutput {
@@ -1246,11 +1171,6 @@ func (i PodCertificateRequestListTypeArgs) ToPodCertificateRequestListTypeOutput
 
 // PodCertificateRequestListTypeOutput is an output of PodCertificateRequestListType.
 type PodCertificateRequestListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateRequestListType)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestListTypeOutput) ToPodCertificateRequestListTypeOutput() PodCertificateRequestListTypeOutput {
@@ -1364,11 +1284,6 @@ func (i PodCertificateRequestSpecArgs) ToPodCertificateRequestSpecOutputWithCont
 
 // PodCertificateRequestSpecOutput is an output of PodCertificateRequestSpec.
 type PodCertificateRequestSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateRequestSpec)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestSpecOutput) ToPodCertificateRequestSpecOutput() PodCertificateRequestSpecOutput {
@@ -1496,11 +1411,6 @@ func (i PodCertificateRequestStatusArgs) ToPodCertificateRequestStatusOutputWith
 type PodCertificateRequestStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateRequestStatus)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestStatusOutput) ToPodCertificateRequestStatusOutput() PodCertificateRequestStatusOutput {
 	return o
 }
@@ -1587,11 +1497,6 @@ func (i *ptrToPodCertificateRequestStatus) ToPodCertificateRequestStatusPtrOutpu
 
 // PodCertificateRequestStatusPtrOutput is an output of *PodCertificateRequestStatus.
 type PodCertificateRequestStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateRequestStatus)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestStatusPtrOutput) ToPodCertificateRequestStatusPtrOutput() PodCertificateRequestStatusPtrOutput {

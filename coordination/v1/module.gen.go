@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -68,3 +70,41 @@ var declarations = impl.Package{
 		{Interface: (*LeaseSpecPtrInput)(nil), Value: LeaseSpecArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (LeaseOutput) ElementType() reflect.Type { return impl.TypeOf((*Lease)(nil)) }
+
+//go:noinline
+func (LeaseArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Lease)(nil)) }
+
+//go:noinline
+func (LeaseMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Lease)(nil)) }
+
+//go:noinline
+func (LeaseListOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseList)(nil)) }
+
+//go:noinline
+func (LeaseListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*LeaseList)(nil)) }
+
+//go:noinline
+func (LeaseListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*LeaseList)(nil))
+}
+
+//go:noinline
+func (LeaseTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseType)(nil)) }
+
+//go:noinline
+func (LeaseTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]LeaseType)(nil)) }
+
+//go:noinline
+func (LeaseListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseListType)(nil)) }
+
+//go:noinline
+func (LeaseSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseSpec)(nil)) }
+
+//go:noinline
+func (LeaseSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseSpec)(nil)) }

@@ -92,9 +92,6 @@ func (i *Lease) ToLeaseOutputWithContext(ctx context.Context) LeaseOutput {
 type LeaseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseOutput) ElementType() reflect.Type { return impl.TypeOf((*Lease)(nil)) }
-
-//go:noinline
 func (o LeaseOutput) ToLeaseOutput() LeaseOutput { return o }
 
 //go:noinline
@@ -144,9 +141,6 @@ func (i LeaseArray) ToLeaseArrayOutputWithContext(ctx context.Context) LeaseArra
 type LeaseArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Lease)(nil)) }
-
-//go:noinline
 func (o LeaseArrayOutput) ToLeaseArrayOutput() LeaseArrayOutput { return o }
 
 //go:noinline
@@ -179,9 +173,6 @@ func (i LeaseMap) ToLeaseMapOutputWithContext(ctx context.Context) LeaseMapOutpu
 
 // LeaseMapOutput is an output of map[string]*Lease.
 type LeaseMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Lease)(nil)) }
 
 //go:noinline
 func (o LeaseMapOutput) ToLeaseMapOutput() LeaseMapOutput { return o }
@@ -275,9 +266,6 @@ func (i *LeaseList) ToLeaseListOutputWithContext(ctx context.Context) LeaseListO
 type LeaseListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseListOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseList)(nil)) }
-
-//go:noinline
 func (o LeaseListOutput) ToLeaseListOutput() LeaseListOutput { return o }
 
 //go:noinline
@@ -331,9 +319,6 @@ func (i LeaseListArray) ToLeaseListArrayOutputWithContext(ctx context.Context) L
 type LeaseListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*LeaseList)(nil)) }
-
-//go:noinline
 func (o LeaseListArrayOutput) ToLeaseListArrayOutput() LeaseListArrayOutput { return o }
 
 //go:noinline
@@ -372,11 +357,6 @@ func (i LeaseListMap) ToLeaseListMapOutputWithContext(ctx context.Context) Lease
 
 // LeaseListMapOutput is an output of map[string]*LeaseList.
 type LeaseListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeaseList)(nil))
-}
 
 //go:noinline
 func (o LeaseListMapOutput) ToLeaseListMapOutput() LeaseListMapOutput { return o }

@@ -59,9 +59,6 @@ func (i LeaseTypeArgs) ToLeaseTypeOutputWithContext(ctx context.Context) LeaseTy
 type LeaseTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseType)(nil)) }
-
-//go:noinline
 func (o LeaseTypeOutput) ToLeaseTypeOutput() LeaseTypeOutput { return o }
 
 //go:noinline
@@ -113,9 +110,6 @@ func (i LeaseTypeArray) ToLeaseTypeArrayOutputWithContext(ctx context.Context) L
 
 // LeaseTypeArrayOutput is an output of []LeaseType.
 type LeaseTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]LeaseType)(nil)) }
 
 //go:noinline
 func (o LeaseTypeArrayOutput) ToLeaseTypeArrayOutput() LeaseTypeArrayOutput { return o }
@@ -177,9 +171,6 @@ func (i LeaseListTypeArgs) ToLeaseListTypeOutputWithContext(ctx context.Context)
 
 // LeaseListTypeOutput is an output of LeaseListType.
 type LeaseListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseListType)(nil)) }
 
 //go:noinline
 func (o LeaseListTypeOutput) ToLeaseListTypeOutput() LeaseListTypeOutput { return o }
@@ -267,9 +258,6 @@ func (i LeaseSpecArgs) ToLeaseSpecOutputWithContext(ctx context.Context) LeaseSp
 
 // LeaseSpecOutput is an output of LeaseSpec.
 type LeaseSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseSpec)(nil)) }
 
 //go:noinline
 func (o LeaseSpecOutput) ToLeaseSpecOutput() LeaseSpecOutput { return o }
@@ -360,9 +348,6 @@ func (i *ptrToLeaseSpec) ToLeaseSpecPtrOutputWithContext(ctx context.Context) Le
 
 // LeaseSpecPtrOutput is an output of *LeaseSpec.
 type LeaseSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseSpec)(nil)) }
 
 //go:noinline
 func (o LeaseSpecPtrOutput) ToLeaseSpecPtrOutput() LeaseSpecPtrOutput { return o }

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -68,4 +70,60 @@ var declarations = impl.Package{
 		{Interface: (*LeaseCandidateSpecInput)(nil), Value: LeaseCandidateSpecArgs{}},
 		{Interface: (*LeaseCandidateSpecPtrInput)(nil), Value: LeaseCandidateSpecArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (LeaseCandidateOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseCandidate)(nil)) }
+
+//go:noinline
+func (LeaseCandidateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*LeaseCandidate)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*LeaseCandidate)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LeaseCandidateList)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*LeaseCandidateList)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*LeaseCandidateList)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LeaseCandidateType)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LeaseCandidateType)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LeaseCandidateListType)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LeaseCandidateSpec)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LeaseCandidateSpec)(nil))
 }

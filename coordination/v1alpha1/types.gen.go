@@ -63,11 +63,6 @@ func (i LeaseCandidateTypeArgs) ToLeaseCandidateTypeOutputWithContext(ctx contex
 type LeaseCandidateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidateType)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateTypeOutput) ToLeaseCandidateTypeOutput() LeaseCandidateTypeOutput { return o }
 
 //go:noinline
@@ -123,11 +118,6 @@ func (i LeaseCandidateTypeArray) ToLeaseCandidateTypeArrayOutputWithContext(ctx 
 
 // LeaseCandidateTypeArrayOutput is an output of []LeaseCandidateType.
 type LeaseCandidateTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LeaseCandidateType)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateTypeArrayOutput) ToLeaseCandidateTypeArrayOutput() LeaseCandidateTypeArrayOutput {
@@ -193,11 +183,6 @@ func (i LeaseCandidateListTypeArgs) ToLeaseCandidateListTypeOutputWithContext(ct
 
 // LeaseCandidateListTypeOutput is an output of LeaseCandidateListType.
 type LeaseCandidateListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidateListType)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateListTypeOutput) ToLeaseCandidateListTypeOutput() LeaseCandidateListTypeOutput {
@@ -289,11 +274,6 @@ func (i LeaseCandidateSpecArgs) ToLeaseCandidateSpecOutputWithContext(ctx contex
 type LeaseCandidateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidateSpec)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateSpecOutput) ToLeaseCandidateSpecOutput() LeaseCandidateSpecOutput { return o }
 
 //go:noinline
@@ -383,11 +363,6 @@ func (i *ptrToLeaseCandidateSpec) ToLeaseCandidateSpecPtrOutputWithContext(ctx c
 
 // LeaseCandidateSpecPtrOutput is an output of *LeaseCandidateSpec.
 type LeaseCandidateSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LeaseCandidateSpec)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateSpecPtrOutput) ToLeaseCandidateSpecPtrOutput() LeaseCandidateSpecPtrOutput {

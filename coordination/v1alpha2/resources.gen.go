@@ -98,9 +98,6 @@ func (i *LeaseCandidate) ToLeaseCandidateOutputWithContext(ctx context.Context) 
 type LeaseCandidateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseCandidate)(nil)) }
-
-//go:noinline
 func (o LeaseCandidateOutput) ToLeaseCandidateOutput() LeaseCandidateOutput { return o }
 
 //go:noinline
@@ -156,11 +153,6 @@ func (i LeaseCandidateArray) ToLeaseCandidateArrayOutputWithContext(ctx context.
 type LeaseCandidateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*LeaseCandidate)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateArrayOutput) ToLeaseCandidateArrayOutput() LeaseCandidateArrayOutput { return o }
 
 //go:noinline
@@ -201,11 +193,6 @@ func (i LeaseCandidateMap) ToLeaseCandidateMapOutputWithContext(ctx context.Cont
 
 // LeaseCandidateMapOutput is an output of map[string]*LeaseCandidate.
 type LeaseCandidateMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeaseCandidate)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateMapOutput) ToLeaseCandidateMapOutput() LeaseCandidateMapOutput { return o }
@@ -309,11 +296,6 @@ func (i *LeaseCandidateList) ToLeaseCandidateListOutputWithContext(ctx context.C
 type LeaseCandidateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LeaseCandidateList)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateListOutput) ToLeaseCandidateListOutput() LeaseCandidateListOutput { return o }
 
 //go:noinline
@@ -371,11 +353,6 @@ func (i LeaseCandidateListArray) ToLeaseCandidateListArrayOutputWithContext(ctx 
 type LeaseCandidateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*LeaseCandidateList)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateListArrayOutput) ToLeaseCandidateListArrayOutput() LeaseCandidateListArrayOutput {
 	return o
 }
@@ -418,11 +395,6 @@ func (i LeaseCandidateListMap) ToLeaseCandidateListMapOutputWithContext(ctx cont
 
 // LeaseCandidateListMapOutput is an output of map[string]*LeaseCandidateList.
 type LeaseCandidateListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeaseCandidateList)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateListMapOutput) ToLeaseCandidateListMapOutput() LeaseCandidateListMapOutput {

@@ -96,9 +96,6 @@ func (i *Lease) ToLeaseOutputWithContext(ctx context.Context) LeaseOutput {
 type LeaseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseOutput) ElementType() reflect.Type { return impl.TypeOf((*Lease)(nil)) }
-
-//go:noinline
 func (o LeaseOutput) ToLeaseOutput() LeaseOutput { return o }
 
 //go:noinline
@@ -148,9 +145,6 @@ func (i LeaseArray) ToLeaseArrayOutputWithContext(ctx context.Context) LeaseArra
 type LeaseArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Lease)(nil)) }
-
-//go:noinline
 func (o LeaseArrayOutput) ToLeaseArrayOutput() LeaseArrayOutput { return o }
 
 //go:noinline
@@ -183,9 +177,6 @@ func (i LeaseMap) ToLeaseMapOutputWithContext(ctx context.Context) LeaseMapOutpu
 
 // LeaseMapOutput is an output of map[string]*Lease.
 type LeaseMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Lease)(nil)) }
 
 //go:noinline
 func (o LeaseMapOutput) ToLeaseMapOutput() LeaseMapOutput { return o }
@@ -285,9 +276,6 @@ func (i *LeaseCandidate) ToLeaseCandidateOutputWithContext(ctx context.Context) 
 type LeaseCandidateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseCandidate)(nil)) }
-
-//go:noinline
 func (o LeaseCandidateOutput) ToLeaseCandidateOutput() LeaseCandidateOutput { return o }
 
 //go:noinline
@@ -343,11 +331,6 @@ func (i LeaseCandidateArray) ToLeaseCandidateArrayOutputWithContext(ctx context.
 type LeaseCandidateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*LeaseCandidate)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateArrayOutput) ToLeaseCandidateArrayOutput() LeaseCandidateArrayOutput { return o }
 
 //go:noinline
@@ -388,11 +371,6 @@ func (i LeaseCandidateMap) ToLeaseCandidateMapOutputWithContext(ctx context.Cont
 
 // LeaseCandidateMapOutput is an output of map[string]*LeaseCandidate.
 type LeaseCandidateMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeaseCandidate)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateMapOutput) ToLeaseCandidateMapOutput() LeaseCandidateMapOutput { return o }
@@ -496,11 +474,6 @@ func (i *LeaseCandidateList) ToLeaseCandidateListOutputWithContext(ctx context.C
 type LeaseCandidateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LeaseCandidateList)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateListOutput) ToLeaseCandidateListOutput() LeaseCandidateListOutput { return o }
 
 //go:noinline
@@ -558,11 +531,6 @@ func (i LeaseCandidateListArray) ToLeaseCandidateListArrayOutputWithContext(ctx 
 type LeaseCandidateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*LeaseCandidateList)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateListArrayOutput) ToLeaseCandidateListArrayOutput() LeaseCandidateListArrayOutput {
 	return o
 }
@@ -605,11 +573,6 @@ func (i LeaseCandidateListMap) ToLeaseCandidateListMapOutputWithContext(ctx cont
 
 // LeaseCandidateListMapOutput is an output of map[string]*LeaseCandidateList.
 type LeaseCandidateListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeaseCandidateList)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateListMapOutput) ToLeaseCandidateListMapOutput() LeaseCandidateListMapOutput {
@@ -711,9 +674,6 @@ func (i *LeaseList) ToLeaseListOutputWithContext(ctx context.Context) LeaseListO
 type LeaseListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseListOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseList)(nil)) }
-
-//go:noinline
 func (o LeaseListOutput) ToLeaseListOutput() LeaseListOutput { return o }
 
 //go:noinline
@@ -767,9 +727,6 @@ func (i LeaseListArray) ToLeaseListArrayOutputWithContext(ctx context.Context) L
 type LeaseListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*LeaseList)(nil)) }
-
-//go:noinline
 func (o LeaseListArrayOutput) ToLeaseListArrayOutput() LeaseListArrayOutput { return o }
 
 //go:noinline
@@ -808,11 +765,6 @@ func (i LeaseListMap) ToLeaseListMapOutputWithContext(ctx context.Context) Lease
 
 // LeaseListMapOutput is an output of map[string]*LeaseList.
 type LeaseListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeaseList)(nil))
-}
 
 //go:noinline
 func (o LeaseListMapOutput) ToLeaseListMapOutput() LeaseListMapOutput { return o }

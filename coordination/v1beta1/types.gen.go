@@ -59,9 +59,6 @@ func (i LeaseTypeArgs) ToLeaseTypeOutputWithContext(ctx context.Context) LeaseTy
 type LeaseTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseType)(nil)) }
-
-//go:noinline
 func (o LeaseTypeOutput) ToLeaseTypeOutput() LeaseTypeOutput { return o }
 
 //go:noinline
@@ -113,9 +110,6 @@ func (i LeaseTypeArray) ToLeaseTypeArrayOutputWithContext(ctx context.Context) L
 
 // LeaseTypeArrayOutput is an output of []LeaseType.
 type LeaseTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]LeaseType)(nil)) }
 
 //go:noinline
 func (o LeaseTypeArrayOutput) ToLeaseTypeArrayOutput() LeaseTypeArrayOutput { return o }
@@ -182,11 +176,6 @@ func (i LeaseCandidateTypeArgs) ToLeaseCandidateTypeOutputWithContext(ctx contex
 type LeaseCandidateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidateType)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateTypeOutput) ToLeaseCandidateTypeOutput() LeaseCandidateTypeOutput { return o }
 
 //go:noinline
@@ -242,11 +231,6 @@ func (i LeaseCandidateTypeArray) ToLeaseCandidateTypeArrayOutputWithContext(ctx 
 
 // LeaseCandidateTypeArrayOutput is an output of []LeaseCandidateType.
 type LeaseCandidateTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LeaseCandidateType)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateTypeArrayOutput) ToLeaseCandidateTypeArrayOutput() LeaseCandidateTypeArrayOutput {
@@ -312,11 +296,6 @@ func (i LeaseCandidateListTypeArgs) ToLeaseCandidateListTypeOutputWithContext(ct
 
 // LeaseCandidateListTypeOutput is an output of LeaseCandidateListType.
 type LeaseCandidateListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidateListType)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateListTypeOutput) ToLeaseCandidateListTypeOutput() LeaseCandidateListTypeOutput {
@@ -408,11 +387,6 @@ func (i LeaseCandidateSpecArgs) ToLeaseCandidateSpecOutputWithContext(ctx contex
 type LeaseCandidateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidateSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidateSpec)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidateSpecOutput) ToLeaseCandidateSpecOutput() LeaseCandidateSpecOutput { return o }
 
 //go:noinline
@@ -499,9 +473,6 @@ func (i LeaseListTypeArgs) ToLeaseListTypeOutputWithContext(ctx context.Context)
 type LeaseListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseListType)(nil)) }
-
-//go:noinline
 func (o LeaseListTypeOutput) ToLeaseListTypeOutput() LeaseListTypeOutput { return o }
 
 //go:noinline
@@ -579,9 +550,6 @@ func (i LeaseSpecArgs) ToLeaseSpecOutputWithContext(ctx context.Context) LeaseSp
 
 // LeaseSpecOutput is an output of LeaseSpec.
 type LeaseSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseSpec)(nil)) }
 
 //go:noinline
 func (o LeaseSpecOutput) ToLeaseSpecOutput() LeaseSpecOutput { return o }
@@ -662,9 +630,6 @@ func (i *ptrToLeaseSpec) ToLeaseSpecPtrOutputWithContext(ctx context.Context) Le
 
 // LeaseSpecPtrOutput is an output of *LeaseSpec.
 type LeaseSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseSpec)(nil)) }
 
 //go:noinline
 func (o LeaseSpecPtrOutput) ToLeaseSpecPtrOutput() LeaseSpecPtrOutput { return o }

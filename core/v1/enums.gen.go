@@ -76,9 +76,6 @@ func (i ServiceSpecType) ToStringPtrOutputWithContext(ctx context.Context) pulum
 type ServiceSpecTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceSpecTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceSpecType)(nil)) }
-
-//go:noinline
 func (o ServiceSpecTypeOutput) ToServiceSpecTypeOutput() ServiceSpecTypeOutput { return o }
 
 //go:noinline
@@ -144,11 +141,6 @@ func (i *ptrToServiceSpecType) ToServiceSpecTypePtrOutputWithContext(ctx context
 
 // ServiceSpecTypePtrOutput is an output of *ServiceSpecType.
 type ServiceSpecTypePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceSpecTypePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceSpecType)(nil))
-}
 
 //go:noinline
 func (o ServiceSpecTypePtrOutput) ToServiceSpecTypePtrOutput() ServiceSpecTypePtrOutput { return o }

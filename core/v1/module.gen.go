@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -1441,4 +1443,2306 @@ var declarations = impl.Package{
 		{Interface: (*WorkloadReferenceInput)(nil), Value: WorkloadReferenceArgs{}},
 		{Interface: (*WorkloadReferencePtrInput)(nil), Value: WorkloadReferenceArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ServiceSpecTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceSpecType)(nil)) }
+
+//go:noinline
+func (ServiceSpecTypePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceSpecType)(nil))
+}
+
+//go:noinline
+func (BindingOutput) ElementType() reflect.Type { return impl.TypeOf((*Binding)(nil)) }
+
+//go:noinline
+func (BindingArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Binding)(nil)) }
+
+//go:noinline
+func (BindingMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Binding)(nil)) }
+
+//go:noinline
+func (ConfigMapOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigMap)(nil)) }
+
+//go:noinline
+func (ConfigMapArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ConfigMap)(nil)) }
+
+//go:noinline
+func (ConfigMapMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ConfigMap)(nil))
+}
+
+//go:noinline
+func (ConfigMapListOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigMapList)(nil)) }
+
+//go:noinline
+func (ConfigMapListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ConfigMapList)(nil))
+}
+
+//go:noinline
+func (ConfigMapListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ConfigMapList)(nil))
+}
+
+//go:noinline
+func (EndpointsOutput) ElementType() reflect.Type { return impl.TypeOf((*Endpoints)(nil)) }
+
+//go:noinline
+func (EndpointsArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Endpoints)(nil)) }
+
+//go:noinline
+func (EndpointsMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*Endpoints)(nil))
+}
+
+//go:noinline
+func (EndpointsListOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointsList)(nil)) }
+
+//go:noinline
+func (EndpointsListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EndpointsList)(nil))
+}
+
+//go:noinline
+func (EndpointsListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EndpointsList)(nil))
+}
+
+//go:noinline
+func (EventOutput) ElementType() reflect.Type { return impl.TypeOf((*Event)(nil)) }
+
+//go:noinline
+func (EventArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Event)(nil)) }
+
+//go:noinline
+func (EventMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Event)(nil)) }
+
+//go:noinline
+func (EventListOutput) ElementType() reflect.Type { return impl.TypeOf((*EventList)(nil)) }
+
+//go:noinline
+func (EventListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EventList)(nil)) }
+
+//go:noinline
+func (EventListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EventList)(nil))
+}
+
+//go:noinline
+func (LimitRangeOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitRange)(nil)) }
+
+//go:noinline
+func (LimitRangeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*LimitRange)(nil)) }
+
+//go:noinline
+func (LimitRangeMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*LimitRange)(nil))
+}
+
+//go:noinline
+func (LimitRangeListOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitRangeList)(nil)) }
+
+//go:noinline
+func (LimitRangeListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*LimitRangeList)(nil))
+}
+
+//go:noinline
+func (LimitRangeListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*LimitRangeList)(nil))
+}
+
+//go:noinline
+func (NamespaceOutput) ElementType() reflect.Type { return impl.TypeOf((*Namespace)(nil)) }
+
+//go:noinline
+func (NamespaceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Namespace)(nil)) }
+
+//go:noinline
+func (NamespaceMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*Namespace)(nil))
+}
+
+//go:noinline
+func (NamespaceListOutput) ElementType() reflect.Type { return impl.TypeOf((*NamespaceList)(nil)) }
+
+//go:noinline
+func (NamespaceListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*NamespaceList)(nil))
+}
+
+//go:noinline
+func (NamespaceListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*NamespaceList)(nil))
+}
+
+//go:noinline
+func (NodeOutput) ElementType() reflect.Type { return impl.TypeOf((*Node)(nil)) }
+
+//go:noinline
+func (NodeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Node)(nil)) }
+
+//go:noinline
+func (NodeMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Node)(nil)) }
+
+//go:noinline
+func (NodeListOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeList)(nil)) }
+
+//go:noinline
+func (NodeListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*NodeList)(nil)) }
+
+//go:noinline
+func (NodeListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*NodeList)(nil)) }
+
+//go:noinline
+func (PersistentVolumeOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolume)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PersistentVolume)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PersistentVolume)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaim)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PersistentVolumeClaim)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PersistentVolumeClaim)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimList)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PersistentVolumeClaimList)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PersistentVolumeClaimList)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeList)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PersistentVolumeList)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PersistentVolumeList)(nil))
+}
+
+//go:noinline
+func (PodOutput) ElementType() reflect.Type { return impl.TypeOf((*Pod)(nil)) }
+
+//go:noinline
+func (PodArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Pod)(nil)) }
+
+//go:noinline
+func (PodMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Pod)(nil)) }
+
+//go:noinline
+func (PodListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodList)(nil)) }
+
+//go:noinline
+func (PodListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodList)(nil)) }
+
+//go:noinline
+func (PodListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*PodList)(nil)) }
+
+//go:noinline
+func (PodTemplateOutput) ElementType() reflect.Type { return impl.TypeOf((*PodTemplate)(nil)) }
+
+//go:noinline
+func (PodTemplateArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodTemplate)(nil)) }
+
+//go:noinline
+func (PodTemplateMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodTemplate)(nil))
+}
+
+//go:noinline
+func (PodTemplateListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodTemplateList)(nil)) }
+
+//go:noinline
+func (PodTemplateListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodTemplateList)(nil))
+}
+
+//go:noinline
+func (PodTemplateListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodTemplateList)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicationController)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ReplicationController)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ReplicationController)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicationControllerList)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ReplicationControllerList)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ReplicationControllerList)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceQuota)(nil)) }
+
+//go:noinline
+func (ResourceQuotaArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceQuota)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceQuota)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceQuotaList)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceQuotaList)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceQuotaList)(nil))
+}
+
+//go:noinline
+func (SecretOutput) ElementType() reflect.Type { return impl.TypeOf((*Secret)(nil)) }
+
+//go:noinline
+func (SecretArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Secret)(nil)) }
+
+//go:noinline
+func (SecretMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Secret)(nil)) }
+
+//go:noinline
+func (SecretListOutput) ElementType() reflect.Type { return impl.TypeOf((*SecretList)(nil)) }
+
+//go:noinline
+func (SecretListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*SecretList)(nil)) }
+
+//go:noinline
+func (SecretListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*SecretList)(nil))
+}
+
+//go:noinline
+func (ServiceOutput) ElementType() reflect.Type { return impl.TypeOf((*Service)(nil)) }
+
+//go:noinline
+func (ServiceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Service)(nil)) }
+
+//go:noinline
+func (ServiceMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Service)(nil)) }
+
+//go:noinline
+func (ServiceAccountOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceAccount)(nil)) }
+
+//go:noinline
+func (ServiceAccountArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ServiceAccount)(nil))
+}
+
+//go:noinline
+func (ServiceAccountMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceAccount)(nil))
+}
+
+//go:noinline
+func (ServiceAccountListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceAccountList)(nil))
+}
+
+//go:noinline
+func (ServiceAccountListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ServiceAccountList)(nil))
+}
+
+//go:noinline
+func (ServiceAccountListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceAccountList)(nil))
+}
+
+//go:noinline
+func (ServiceListOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceList)(nil)) }
+
+//go:noinline
+func (ServiceListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ServiceList)(nil)) }
+
+//go:noinline
+func (ServiceListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceList)(nil))
+}
+
+//go:noinline
+func (AWSElasticBlockStoreVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AWSElasticBlockStoreVolumeSource)(nil))
+}
+
+//go:noinline
+func (AWSElasticBlockStoreVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AWSElasticBlockStoreVolumeSource)(nil))
+}
+
+//go:noinline
+func (AffinityOutput) ElementType() reflect.Type { return impl.ElemOf((*Affinity)(nil)) }
+
+//go:noinline
+func (AffinityPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Affinity)(nil)) }
+
+//go:noinline
+func (AppArmorProfileOutput) ElementType() reflect.Type { return impl.ElemOf((*AppArmorProfile)(nil)) }
+
+//go:noinline
+func (AppArmorProfilePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AppArmorProfile)(nil))
+}
+
+//go:noinline
+func (AttachedVolumeOutput) ElementType() reflect.Type { return impl.ElemOf((*AttachedVolume)(nil)) }
+
+//go:noinline
+func (AttachedVolumeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AttachedVolume)(nil))
+}
+
+//go:noinline
+func (AzureDiskVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AzureDiskVolumeSource)(nil))
+}
+
+//go:noinline
+func (AzureDiskVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AzureDiskVolumeSource)(nil))
+}
+
+//go:noinline
+func (AzureFilePersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AzureFilePersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (AzureFilePersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AzureFilePersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (AzureFileVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AzureFileVolumeSource)(nil))
+}
+
+//go:noinline
+func (AzureFileVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AzureFileVolumeSource)(nil))
+}
+
+//go:noinline
+func (BindingTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*BindingType)(nil)) }
+
+//go:noinline
+func (CSIPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (CSIPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSIPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (CSIVolumeSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*CSIVolumeSource)(nil)) }
+
+//go:noinline
+func (CSIVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSIVolumeSource)(nil))
+}
+
+//go:noinline
+func (CapabilitiesOutput) ElementType() reflect.Type { return impl.ElemOf((*Capabilities)(nil)) }
+
+//go:noinline
+func (CapabilitiesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Capabilities)(nil)) }
+
+//go:noinline
+func (CephFSPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CephFSPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (CephFSPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CephFSPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (CephFSVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CephFSVolumeSource)(nil))
+}
+
+//go:noinline
+func (CephFSVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CephFSVolumeSource)(nil))
+}
+
+//go:noinline
+func (CinderPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CinderPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (CinderPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CinderPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (CinderVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CinderVolumeSource)(nil))
+}
+
+//go:noinline
+func (CinderVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CinderVolumeSource)(nil))
+}
+
+//go:noinline
+func (ClaimSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*ClaimSource)(nil)) }
+
+//go:noinline
+func (ClaimSourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ClaimSource)(nil)) }
+
+//go:noinline
+func (ClientIPConfigOutput) ElementType() reflect.Type { return impl.ElemOf((*ClientIPConfig)(nil)) }
+
+//go:noinline
+func (ClientIPConfigPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ClientIPConfig)(nil)) }
+
+//go:noinline
+func (ClusterTrustBundleProjectionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleProjection)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleProjectionPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundleProjection)(nil))
+}
+
+//go:noinline
+func (ComponentConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ComponentCondition)(nil))
+}
+
+//go:noinline
+func (ComponentConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ComponentCondition)(nil))
+}
+
+//go:noinline
+func (ComponentStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ComponentStatus)(nil)) }
+
+//go:noinline
+func (ComponentStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ComponentStatus)(nil))
+}
+
+//go:noinline
+func (ComponentStatusListOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ComponentStatusList)(nil))
+}
+
+//go:noinline
+func (ConfigMapTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ConfigMapType)(nil)) }
+
+//go:noinline
+func (ConfigMapTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ConfigMapType)(nil))
+}
+
+//go:noinline
+func (ConfigMapEnvSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapEnvSource)(nil))
+}
+
+//go:noinline
+func (ConfigMapEnvSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapEnvSource)(nil))
+}
+
+//go:noinline
+func (ConfigMapKeySelectorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapKeySelector)(nil))
+}
+
+//go:noinline
+func (ConfigMapKeySelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapKeySelector)(nil))
+}
+
+//go:noinline
+func (ConfigMapListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapListType)(nil))
+}
+
+//go:noinline
+func (ConfigMapNodeConfigSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapNodeConfigSource)(nil))
+}
+
+//go:noinline
+func (ConfigMapNodeConfigSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapNodeConfigSource)(nil))
+}
+
+//go:noinline
+func (ConfigMapProjectionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapProjection)(nil))
+}
+
+//go:noinline
+func (ConfigMapProjectionPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapProjection)(nil))
+}
+
+//go:noinline
+func (ConfigMapVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapVolumeSource)(nil))
+}
+
+//go:noinline
+func (ConfigMapVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapVolumeSource)(nil))
+}
+
+//go:noinline
+func (ContainerOutput) ElementType() reflect.Type { return impl.ElemOf((*Container)(nil)) }
+
+//go:noinline
+func (ContainerArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Container)(nil)) }
+
+//go:noinline
+func (ContainerExtendedResourceRequestOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerExtendedResourceRequest)(nil))
+}
+
+//go:noinline
+func (ContainerExtendedResourceRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerExtendedResourceRequest)(nil))
+}
+
+//go:noinline
+func (ContainerImageOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerImage)(nil)) }
+
+//go:noinline
+func (ContainerImageArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerImage)(nil))
+}
+
+//go:noinline
+func (ContainerPortOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerPort)(nil)) }
+
+//go:noinline
+func (ContainerPortArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerPort)(nil))
+}
+
+//go:noinline
+func (ContainerResizePolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerResizePolicy)(nil))
+}
+
+//go:noinline
+func (ContainerResizePolicyArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerResizePolicy)(nil))
+}
+
+//go:noinline
+func (ContainerRestartRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerRestartRule)(nil))
+}
+
+//go:noinline
+func (ContainerRestartRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerRestartRule)(nil))
+}
+
+//go:noinline
+func (ContainerRestartRuleOnExitCodesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerRestartRuleOnExitCodes)(nil))
+}
+
+//go:noinline
+func (ContainerRestartRuleOnExitCodesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerRestartRuleOnExitCodes)(nil))
+}
+
+//go:noinline
+func (ContainerStateOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerState)(nil)) }
+
+//go:noinline
+func (ContainerStatePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ContainerState)(nil)) }
+
+//go:noinline
+func (ContainerStateRunningOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerStateRunning)(nil))
+}
+
+//go:noinline
+func (ContainerStateRunningPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerStateRunning)(nil))
+}
+
+//go:noinline
+func (ContainerStateTerminatedOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerStateTerminated)(nil))
+}
+
+//go:noinline
+func (ContainerStateTerminatedPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerStateTerminated)(nil))
+}
+
+//go:noinline
+func (ContainerStateWaitingOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerStateWaiting)(nil))
+}
+
+//go:noinline
+func (ContainerStateWaitingPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerStateWaiting)(nil))
+}
+
+//go:noinline
+func (ContainerStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerStatus)(nil)) }
+
+//go:noinline
+func (ContainerStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerStatus)(nil))
+}
+
+//go:noinline
+func (ContainerUserOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerUser)(nil)) }
+
+//go:noinline
+func (ContainerUserPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ContainerUser)(nil)) }
+
+//go:noinline
+func (DaemonEndpointOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonEndpoint)(nil)) }
+
+//go:noinline
+func (DaemonEndpointPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonEndpoint)(nil)) }
+
+//go:noinline
+func (DownwardAPIProjectionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DownwardAPIProjection)(nil))
+}
+
+//go:noinline
+func (DownwardAPIProjectionPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DownwardAPIProjection)(nil))
+}
+
+//go:noinline
+func (DownwardAPIVolumeFileOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DownwardAPIVolumeFile)(nil))
+}
+
+//go:noinline
+func (DownwardAPIVolumeFileArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DownwardAPIVolumeFile)(nil))
+}
+
+//go:noinline
+func (DownwardAPIVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DownwardAPIVolumeSource)(nil))
+}
+
+//go:noinline
+func (DownwardAPIVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DownwardAPIVolumeSource)(nil))
+}
+
+//go:noinline
+func (EmptyDirVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EmptyDirVolumeSource)(nil))
+}
+
+//go:noinline
+func (EmptyDirVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EmptyDirVolumeSource)(nil))
+}
+
+//go:noinline
+func (EndpointAddressOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointAddress)(nil)) }
+
+//go:noinline
+func (EndpointAddressArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointAddress)(nil))
+}
+
+//go:noinline
+func (EndpointPortOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPort)(nil)) }
+
+//go:noinline
+func (EndpointPortArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EndpointPort)(nil)) }
+
+//go:noinline
+func (EndpointSubsetOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointSubset)(nil)) }
+
+//go:noinline
+func (EndpointSubsetArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointSubset)(nil))
+}
+
+//go:noinline
+func (EndpointsTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointsType)(nil)) }
+
+//go:noinline
+func (EndpointsTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointsType)(nil))
+}
+
+//go:noinline
+func (EndpointsListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointsListType)(nil))
+}
+
+//go:noinline
+func (EnvFromSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*EnvFromSource)(nil)) }
+
+//go:noinline
+func (EnvFromSourceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EnvFromSource)(nil))
+}
+
+//go:noinline
+func (EnvVarOutput) ElementType() reflect.Type { return impl.ElemOf((*EnvVar)(nil)) }
+
+//go:noinline
+func (EnvVarArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EnvVar)(nil)) }
+
+//go:noinline
+func (EnvVarSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*EnvVarSource)(nil)) }
+
+//go:noinline
+func (EnvVarSourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EnvVarSource)(nil)) }
+
+//go:noinline
+func (EphemeralContainerOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EphemeralContainer)(nil))
+}
+
+//go:noinline
+func (EphemeralContainerArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EphemeralContainer)(nil))
+}
+
+//go:noinline
+func (EphemeralVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EphemeralVolumeSource)(nil))
+}
+
+//go:noinline
+func (EphemeralVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EphemeralVolumeSource)(nil))
+}
+
+//go:noinline
+func (EventTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventType)(nil)) }
+
+//go:noinline
+func (EventTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EventType)(nil)) }
+
+//go:noinline
+func (EventListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventListType)(nil)) }
+
+//go:noinline
+func (EventSeriesOutput) ElementType() reflect.Type { return impl.ElemOf((*EventSeries)(nil)) }
+
+//go:noinline
+func (EventSeriesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EventSeries)(nil)) }
+
+//go:noinline
+func (EventSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*EventSource)(nil)) }
+
+//go:noinline
+func (EventSourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EventSource)(nil)) }
+
+//go:noinline
+func (EvictionResponderOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionResponder)(nil))
+}
+
+//go:noinline
+func (EvictionResponderArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EvictionResponder)(nil))
+}
+
+//go:noinline
+func (ExecActionOutput) ElementType() reflect.Type { return impl.ElemOf((*ExecAction)(nil)) }
+
+//go:noinline
+func (ExecActionPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ExecAction)(nil)) }
+
+//go:noinline
+func (FCVolumeSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*FCVolumeSource)(nil)) }
+
+//go:noinline
+func (FCVolumeSourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*FCVolumeSource)(nil)) }
+
+//go:noinline
+func (FileKeySelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*FileKeySelector)(nil)) }
+
+//go:noinline
+func (FileKeySelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FileKeySelector)(nil))
+}
+
+//go:noinline
+func (FlexPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlexPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (FlexPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlexPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (FlexVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlexVolumeSource)(nil))
+}
+
+//go:noinline
+func (FlexVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlexVolumeSource)(nil))
+}
+
+//go:noinline
+func (FlockerVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlockerVolumeSource)(nil))
+}
+
+//go:noinline
+func (FlockerVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlockerVolumeSource)(nil))
+}
+
+//go:noinline
+func (GCEPersistentDiskVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GCEPersistentDiskVolumeSource)(nil))
+}
+
+//go:noinline
+func (GCEPersistentDiskVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GCEPersistentDiskVolumeSource)(nil))
+}
+
+//go:noinline
+func (GRPCActionOutput) ElementType() reflect.Type { return impl.ElemOf((*GRPCAction)(nil)) }
+
+//go:noinline
+func (GRPCActionPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*GRPCAction)(nil)) }
+
+//go:noinline
+func (GitRepoVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GitRepoVolumeSource)(nil))
+}
+
+//go:noinline
+func (GitRepoVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GitRepoVolumeSource)(nil))
+}
+
+//go:noinline
+func (GlusterfsPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GlusterfsPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (GlusterfsPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GlusterfsPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (GlusterfsVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GlusterfsVolumeSource)(nil))
+}
+
+//go:noinline
+func (GlusterfsVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GlusterfsVolumeSource)(nil))
+}
+
+//go:noinline
+func (HTTPGetActionOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPGetAction)(nil)) }
+
+//go:noinline
+func (HTTPGetActionPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*HTTPGetAction)(nil)) }
+
+//go:noinline
+func (HTTPHeaderOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPHeader)(nil)) }
+
+//go:noinline
+func (HTTPHeaderArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]HTTPHeader)(nil)) }
+
+//go:noinline
+func (HandlerOutput) ElementType() reflect.Type { return impl.ElemOf((*Handler)(nil)) }
+
+//go:noinline
+func (HostAliasOutput) ElementType() reflect.Type { return impl.ElemOf((*HostAlias)(nil)) }
+
+//go:noinline
+func (HostAliasArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]HostAlias)(nil)) }
+
+//go:noinline
+func (HostIPOutput) ElementType() reflect.Type { return impl.ElemOf((*HostIP)(nil)) }
+
+//go:noinline
+func (HostIPArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]HostIP)(nil)) }
+
+//go:noinline
+func (HostPathVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HostPathVolumeSource)(nil))
+}
+
+//go:noinline
+func (HostPathVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HostPathVolumeSource)(nil))
+}
+
+//go:noinline
+func (ISCSIPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ISCSIPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (ISCSIPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ISCSIPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (ISCSIVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ISCSIVolumeSource)(nil))
+}
+
+//go:noinline
+func (ISCSIVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ISCSIVolumeSource)(nil))
+}
+
+//go:noinline
+func (ImageVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ImageVolumeSource)(nil))
+}
+
+//go:noinline
+func (ImageVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ImageVolumeSource)(nil))
+}
+
+//go:noinline
+func (ImageVolumeStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ImageVolumeStatus)(nil))
+}
+
+//go:noinline
+func (ImageVolumeStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ImageVolumeStatus)(nil))
+}
+
+//go:noinline
+func (KeyToPathOutput) ElementType() reflect.Type { return impl.ElemOf((*KeyToPath)(nil)) }
+
+//go:noinline
+func (KeyToPathArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]KeyToPath)(nil)) }
+
+//go:noinline
+func (LifecycleOutput) ElementType() reflect.Type { return impl.ElemOf((*Lifecycle)(nil)) }
+
+//go:noinline
+func (LifecyclePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Lifecycle)(nil)) }
+
+//go:noinline
+func (LifecycleHandlerOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LifecycleHandler)(nil))
+}
+
+//go:noinline
+func (LifecycleHandlerPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LifecycleHandler)(nil))
+}
+
+//go:noinline
+func (LimitRangeTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitRangeType)(nil)) }
+
+//go:noinline
+func (LimitRangeTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LimitRangeType)(nil))
+}
+
+//go:noinline
+func (LimitRangeItemOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitRangeItem)(nil)) }
+
+//go:noinline
+func (LimitRangeItemArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LimitRangeItem)(nil))
+}
+
+//go:noinline
+func (LimitRangeListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LimitRangeListType)(nil))
+}
+
+//go:noinline
+func (LimitRangeSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitRangeSpec)(nil)) }
+
+//go:noinline
+func (LimitRangeSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitRangeSpec)(nil)) }
+
+//go:noinline
+func (LinuxContainerUserOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LinuxContainerUser)(nil))
+}
+
+//go:noinline
+func (LinuxContainerUserPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LinuxContainerUser)(nil))
+}
+
+//go:noinline
+func (LoadBalancerIngressOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LoadBalancerIngress)(nil))
+}
+
+//go:noinline
+func (LoadBalancerIngressArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LoadBalancerIngress)(nil))
+}
+
+//go:noinline
+func (LoadBalancerStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LoadBalancerStatus)(nil))
+}
+
+//go:noinline
+func (LoadBalancerStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LoadBalancerStatus)(nil))
+}
+
+//go:noinline
+func (LocalObjectReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LocalObjectReference)(nil))
+}
+
+//go:noinline
+func (LocalObjectReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LocalObjectReference)(nil))
+}
+
+//go:noinline
+func (LocalObjectReferenceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LocalObjectReference)(nil))
+}
+
+//go:noinline
+func (LocalVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LocalVolumeSource)(nil))
+}
+
+//go:noinline
+func (LocalVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LocalVolumeSource)(nil))
+}
+
+//go:noinline
+func (ModifyVolumeStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ModifyVolumeStatus)(nil))
+}
+
+//go:noinline
+func (ModifyVolumeStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ModifyVolumeStatus)(nil))
+}
+
+//go:noinline
+func (NFSVolumeSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*NFSVolumeSource)(nil)) }
+
+//go:noinline
+func (NFSVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NFSVolumeSource)(nil))
+}
+
+//go:noinline
+func (NamespaceTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*NamespaceType)(nil)) }
+
+//go:noinline
+func (NamespaceTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamespaceType)(nil))
+}
+
+//go:noinline
+func (NamespaceConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamespaceCondition)(nil))
+}
+
+//go:noinline
+func (NamespaceConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamespaceCondition)(nil))
+}
+
+//go:noinline
+func (NamespaceListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamespaceListType)(nil))
+}
+
+//go:noinline
+func (NamespaceSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*NamespaceSpec)(nil)) }
+
+//go:noinline
+func (NamespaceSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NamespaceSpec)(nil)) }
+
+//go:noinline
+func (NamespaceStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*NamespaceStatus)(nil)) }
+
+//go:noinline
+func (NamespaceStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamespaceStatus)(nil))
+}
+
+//go:noinline
+func (NodeTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeType)(nil)) }
+
+//go:noinline
+func (NodeTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]NodeType)(nil)) }
+
+//go:noinline
+func (NodeAddressOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeAddress)(nil)) }
+
+//go:noinline
+func (NodeAddressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]NodeAddress)(nil)) }
+
+//go:noinline
+func (NodeAffinityOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeAffinity)(nil)) }
+
+//go:noinline
+func (NodeAffinityPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeAffinity)(nil)) }
+
+//go:noinline
+func (NodeAllocatableMappedResourcesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableMappedResources)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableMappedResourcesArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeAllocatableMappedResources)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableOverheadResourcesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableOverheadResources)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableOverheadResourcesArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeAllocatableOverheadResources)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceClaimStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeAllocatableResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (NodeConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeCondition)(nil)) }
+
+//go:noinline
+func (NodeConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeCondition)(nil))
+}
+
+//go:noinline
+func (NodeConfigSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeConfigSource)(nil))
+}
+
+//go:noinline
+func (NodeConfigSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeConfigSource)(nil))
+}
+
+//go:noinline
+func (NodeConfigStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeConfigStatus)(nil))
+}
+
+//go:noinline
+func (NodeConfigStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeConfigStatus)(nil))
+}
+
+//go:noinline
+func (NodeDaemonEndpointsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeDaemonEndpoints)(nil))
+}
+
+//go:noinline
+func (NodeDaemonEndpointsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeDaemonEndpoints)(nil))
+}
+
+//go:noinline
+func (NodeFeaturesOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeFeatures)(nil)) }
+
+//go:noinline
+func (NodeFeaturesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeFeatures)(nil)) }
+
+//go:noinline
+func (NodeListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeListType)(nil)) }
+
+//go:noinline
+func (NodePodPreemptionPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodePodPreemptionPolicy)(nil))
+}
+
+//go:noinline
+func (NodePodPreemptionPolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodePodPreemptionPolicy)(nil))
+}
+
+//go:noinline
+func (NodeRuntimeHandlerOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeRuntimeHandler)(nil))
+}
+
+//go:noinline
+func (NodeRuntimeHandlerArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeRuntimeHandler)(nil))
+}
+
+//go:noinline
+func (NodeRuntimeHandlerFeaturesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeRuntimeHandlerFeatures)(nil))
+}
+
+//go:noinline
+func (NodeRuntimeHandlerFeaturesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeRuntimeHandlerFeatures)(nil))
+}
+
+//go:noinline
+func (NodeSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSelector)(nil)) }
+
+//go:noinline
+func (NodeSelectorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSelector)(nil)) }
+
+//go:noinline
+func (NodeSelectorRequirementOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeSelectorRequirement)(nil))
+}
+
+//go:noinline
+func (NodeSelectorRequirementArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeSelectorRequirement)(nil))
+}
+
+//go:noinline
+func (NodeSelectorTermOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeSelectorTerm)(nil))
+}
+
+//go:noinline
+func (NodeSelectorTermArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeSelectorTerm)(nil))
+}
+
+//go:noinline
+func (NodeSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSpec)(nil)) }
+
+//go:noinline
+func (NodeSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSpec)(nil)) }
+
+//go:noinline
+func (NodeStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeStatus)(nil)) }
+
+//go:noinline
+func (NodeStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeStatus)(nil)) }
+
+//go:noinline
+func (NodeSwapStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSwapStatus)(nil)) }
+
+//go:noinline
+func (NodeSwapStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSwapStatus)(nil)) }
+
+//go:noinline
+func (NodeSystemInfoOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSystemInfo)(nil)) }
+
+//go:noinline
+func (NodeSystemInfoPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSystemInfo)(nil)) }
+
+//go:noinline
+func (ObjectFieldSelectorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ObjectFieldSelector)(nil))
+}
+
+//go:noinline
+func (ObjectFieldSelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectFieldSelector)(nil))
+}
+
+//go:noinline
+func (ObjectReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*ObjectReference)(nil)) }
+
+//go:noinline
+func (ObjectReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectReference)(nil))
+}
+
+//go:noinline
+func (ObjectReferenceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ObjectReference)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PersistentVolumeType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PersistentVolumeClaimType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimCondition)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PersistentVolumeClaimCondition)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimListType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimSpec)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimSpec)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimStatus)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimStatus)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimTemplateOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimTemplate)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimTemplatePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimTemplate)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimVolumeSource)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimVolumeSource)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeListType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeSpec)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeSpec)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeStatus)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeStatus)(nil))
+}
+
+//go:noinline
+func (PhotonPersistentDiskVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PhotonPersistentDiskVolumeSource)(nil))
+}
+
+//go:noinline
+func (PhotonPersistentDiskVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PhotonPersistentDiskVolumeSource)(nil))
+}
+
+//go:noinline
+func (PodTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodType)(nil)) }
+
+//go:noinline
+func (PodTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodType)(nil)) }
+
+//go:noinline
+func (PodAffinityOutput) ElementType() reflect.Type { return impl.ElemOf((*PodAffinity)(nil)) }
+
+//go:noinline
+func (PodAffinityPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodAffinity)(nil)) }
+
+//go:noinline
+func (PodAffinityTermOutput) ElementType() reflect.Type { return impl.ElemOf((*PodAffinityTerm)(nil)) }
+
+//go:noinline
+func (PodAffinityTermArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodAffinityTerm)(nil))
+}
+
+//go:noinline
+func (PodAntiAffinityOutput) ElementType() reflect.Type { return impl.ElemOf((*PodAntiAffinity)(nil)) }
+
+//go:noinline
+func (PodAntiAffinityPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodAntiAffinity)(nil))
+}
+
+//go:noinline
+func (PodCertificateProjectionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateProjection)(nil))
+}
+
+//go:noinline
+func (PodCertificateProjectionPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodCertificateProjection)(nil))
+}
+
+//go:noinline
+func (PodConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*PodCondition)(nil)) }
+
+//go:noinline
+func (PodConditionArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodCondition)(nil)) }
+
+//go:noinline
+func (PodDNSConfigOutput) ElementType() reflect.Type { return impl.ElemOf((*PodDNSConfig)(nil)) }
+
+//go:noinline
+func (PodDNSConfigPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodDNSConfig)(nil)) }
+
+//go:noinline
+func (PodDNSConfigOptionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDNSConfigOption)(nil))
+}
+
+//go:noinline
+func (PodDNSConfigOptionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodDNSConfigOption)(nil))
+}
+
+//go:noinline
+func (PodExtendedResourceClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodExtendedResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (PodExtendedResourceClaimStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodExtendedResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (PodIPOutput) ElementType() reflect.Type { return impl.ElemOf((*PodIP)(nil)) }
+
+//go:noinline
+func (PodIPArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodIP)(nil)) }
+
+//go:noinline
+func (PodListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodListType)(nil)) }
+
+//go:noinline
+func (PodOSOutput) ElementType() reflect.Type { return impl.ElemOf((*PodOS)(nil)) }
+
+//go:noinline
+func (PodOSPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodOS)(nil)) }
+
+//go:noinline
+func (PodReadinessGateOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodReadinessGate)(nil))
+}
+
+//go:noinline
+func (PodReadinessGateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodReadinessGate)(nil))
+}
+
+//go:noinline
+func (PodResourceClaimOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodResourceClaim)(nil))
+}
+
+//go:noinline
+func (PodResourceClaimArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodResourceClaim)(nil))
+}
+
+//go:noinline
+func (PodResourceClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (PodResourceClaimStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (PodSchedulingGateOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingGate)(nil))
+}
+
+//go:noinline
+func (PodSchedulingGateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodSchedulingGate)(nil))
+}
+
+//go:noinline
+func (PodSchedulingGroupOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingGroup)(nil))
+}
+
+//go:noinline
+func (PodSchedulingGroupPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingGroup)(nil))
+}
+
+//go:noinline
+func (PodSecurityContextOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityContext)(nil))
+}
+
+//go:noinline
+func (PodSecurityContextPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityContext)(nil))
+}
+
+//go:noinline
+func (PodSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodSpec)(nil)) }
+
+//go:noinline
+func (PodSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodSpec)(nil)) }
+
+//go:noinline
+func (PodStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PodStatus)(nil)) }
+
+//go:noinline
+func (PodStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodStatus)(nil)) }
+
+//go:noinline
+func (PodTemplateTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodTemplateType)(nil)) }
+
+//go:noinline
+func (PodTemplateTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodTemplateType)(nil))
+}
+
+//go:noinline
+func (PodTemplateListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodTemplateListType)(nil))
+}
+
+//go:noinline
+func (PodTemplateSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodTemplateSpec)(nil)) }
+
+//go:noinline
+func (PodTemplateSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodTemplateSpec)(nil))
+}
+
+//go:noinline
+func (PodVolumeHealthOutput) ElementType() reflect.Type { return impl.ElemOf((*PodVolumeHealth)(nil)) }
+
+//go:noinline
+func (PodVolumeHealthArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodVolumeHealth)(nil))
+}
+
+//go:noinline
+func (PortStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PortStatus)(nil)) }
+
+//go:noinline
+func (PortStatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PortStatus)(nil)) }
+
+//go:noinline
+func (PortworxVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PortworxVolumeSource)(nil))
+}
+
+//go:noinline
+func (PortworxVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PortworxVolumeSource)(nil))
+}
+
+//go:noinline
+func (PreferredSchedulingTermOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PreferredSchedulingTerm)(nil))
+}
+
+//go:noinline
+func (PreferredSchedulingTermArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PreferredSchedulingTerm)(nil))
+}
+
+//go:noinline
+func (ProbeOutput) ElementType() reflect.Type { return impl.ElemOf((*Probe)(nil)) }
+
+//go:noinline
+func (ProbePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Probe)(nil)) }
+
+//go:noinline
+func (ProjectedVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ProjectedVolumeSource)(nil))
+}
+
+//go:noinline
+func (ProjectedVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ProjectedVolumeSource)(nil))
+}
+
+//go:noinline
+func (QuobyteVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*QuobyteVolumeSource)(nil))
+}
+
+//go:noinline
+func (QuobyteVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*QuobyteVolumeSource)(nil))
+}
+
+//go:noinline
+func (RBDPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RBDPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (RBDPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RBDPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (RBDVolumeSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*RBDVolumeSource)(nil)) }
+
+//go:noinline
+func (RBDVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RBDVolumeSource)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerType)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ReplicationControllerType)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerCondition)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ReplicationControllerCondition)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerListType)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerSpec)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicationControllerSpec)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerStatus)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicationControllerStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceClaim)(nil)) }
+
+//go:noinline
+func (ResourceClaimArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceFieldSelectorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceFieldSelector)(nil))
+}
+
+//go:noinline
+func (ResourceFieldSelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceFieldSelector)(nil))
+}
+
+//go:noinline
+func (ResourceHealthOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceHealth)(nil)) }
+
+//go:noinline
+func (ResourceHealthArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceHealth)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceQuotaType)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceQuotaType)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceQuotaListType)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceQuotaSpec)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceQuotaSpec)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceQuotaStatus)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceQuotaStatus)(nil))
+}
+
+//go:noinline
+func (ResourceRequirementsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceRequirements)(nil))
+}
+
+//go:noinline
+func (ResourceRequirementsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceRequirements)(nil))
+}
+
+//go:noinline
+func (ResourceStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceStatus)(nil)) }
+
+//go:noinline
+func (ResourceStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceStatus)(nil))
+}
+
+//go:noinline
+func (SELinuxOptionsOutput) ElementType() reflect.Type { return impl.ElemOf((*SELinuxOptions)(nil)) }
+
+//go:noinline
+func (SELinuxOptionsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*SELinuxOptions)(nil)) }
+
+//go:noinline
+func (ScaleIOPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScaleIOPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (ScaleIOPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ScaleIOPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (ScaleIOVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScaleIOVolumeSource)(nil))
+}
+
+//go:noinline
+func (ScaleIOVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ScaleIOVolumeSource)(nil))
+}
+
+//go:noinline
+func (ScopeSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*ScopeSelector)(nil)) }
+
+//go:noinline
+func (ScopeSelectorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScopeSelector)(nil)) }
+
+//go:noinline
+func (ScopedResourceSelectorRequirementOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScopedResourceSelectorRequirement)(nil))
+}
+
+//go:noinline
+func (ScopedResourceSelectorRequirementArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ScopedResourceSelectorRequirement)(nil))
+}
+
+//go:noinline
+func (SeccompProfileOutput) ElementType() reflect.Type { return impl.ElemOf((*SeccompProfile)(nil)) }
+
+//go:noinline
+func (SeccompProfilePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*SeccompProfile)(nil)) }
+
+//go:noinline
+func (SecretTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretType)(nil)) }
+
+//go:noinline
+func (SecretTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SecretType)(nil)) }
+
+//go:noinline
+func (SecretEnvSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretEnvSource)(nil)) }
+
+//go:noinline
+func (SecretEnvSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretEnvSource)(nil))
+}
+
+//go:noinline
+func (SecretKeySelectorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecretKeySelector)(nil))
+}
+
+//go:noinline
+func (SecretKeySelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretKeySelector)(nil))
+}
+
+//go:noinline
+func (SecretListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretListType)(nil)) }
+
+//go:noinline
+func (SecretProjectionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecretProjection)(nil))
+}
+
+//go:noinline
+func (SecretProjectionPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretProjection)(nil))
+}
+
+//go:noinline
+func (SecretReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretReference)(nil)) }
+
+//go:noinline
+func (SecretReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretReference)(nil))
+}
+
+//go:noinline
+func (SecretVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecretVolumeSource)(nil))
+}
+
+//go:noinline
+func (SecretVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretVolumeSource)(nil))
+}
+
+//go:noinline
+func (SecurityContextOutput) ElementType() reflect.Type { return impl.ElemOf((*SecurityContext)(nil)) }
+
+//go:noinline
+func (SecurityContextPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecurityContext)(nil))
+}
+
+//go:noinline
+func (ServiceTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceType)(nil)) }
+
+//go:noinline
+func (ServiceTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ServiceType)(nil)) }
+
+//go:noinline
+func (ServiceAccountTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceAccountType)(nil))
+}
+
+//go:noinline
+func (ServiceAccountTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ServiceAccountType)(nil))
+}
+
+//go:noinline
+func (ServiceAccountListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceAccountListType)(nil))
+}
+
+//go:noinline
+func (ServiceAccountTokenProjectionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceAccountTokenProjection)(nil))
+}
+
+//go:noinline
+func (ServiceAccountTokenProjectionPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceAccountTokenProjection)(nil))
+}
+
+//go:noinline
+func (ServiceListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceListType)(nil)) }
+
+//go:noinline
+func (ServicePortOutput) ElementType() reflect.Type { return impl.ElemOf((*ServicePort)(nil)) }
+
+//go:noinline
+func (ServicePortArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ServicePort)(nil)) }
+
+//go:noinline
+func (ServiceSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceSpec)(nil)) }
+
+//go:noinline
+func (ServiceSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceSpec)(nil)) }
+
+//go:noinline
+func (ServiceStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceStatus)(nil)) }
+
+//go:noinline
+func (ServiceStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceStatus)(nil)) }
+
+//go:noinline
+func (SessionAffinityConfigOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SessionAffinityConfig)(nil))
+}
+
+//go:noinline
+func (SessionAffinityConfigPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SessionAffinityConfig)(nil))
+}
+
+//go:noinline
+func (SleepActionOutput) ElementType() reflect.Type { return impl.ElemOf((*SleepAction)(nil)) }
+
+//go:noinline
+func (SleepActionPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*SleepAction)(nil)) }
+
+//go:noinline
+func (StorageOSPersistentVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageOSPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (StorageOSPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageOSPersistentVolumeSource)(nil))
+}
+
+//go:noinline
+func (StorageOSVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageOSVolumeSource)(nil))
+}
+
+//go:noinline
+func (StorageOSVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageOSVolumeSource)(nil))
+}
+
+//go:noinline
+func (SysctlOutput) ElementType() reflect.Type { return impl.ElemOf((*Sysctl)(nil)) }
+
+//go:noinline
+func (SysctlArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Sysctl)(nil)) }
+
+//go:noinline
+func (TCPSocketActionOutput) ElementType() reflect.Type { return impl.ElemOf((*TCPSocketAction)(nil)) }
+
+//go:noinline
+func (TCPSocketActionPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TCPSocketAction)(nil))
+}
+
+//go:noinline
+func (TaintOutput) ElementType() reflect.Type { return impl.ElemOf((*Taint)(nil)) }
+
+//go:noinline
+func (TaintArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Taint)(nil)) }
+
+//go:noinline
+func (TolerationOutput) ElementType() reflect.Type { return impl.ElemOf((*Toleration)(nil)) }
+
+//go:noinline
+func (TolerationArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Toleration)(nil)) }
+
+//go:noinline
+func (TopologySelectorLabelRequirementOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologySelectorLabelRequirement)(nil))
+}
+
+//go:noinline
+func (TopologySelectorLabelRequirementArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologySelectorLabelRequirement)(nil))
+}
+
+//go:noinline
+func (TopologySelectorTermOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologySelectorTerm)(nil))
+}
+
+//go:noinline
+func (TopologySelectorTermArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologySelectorTerm)(nil))
+}
+
+//go:noinline
+func (TopologySpreadConstraintOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologySpreadConstraint)(nil))
+}
+
+//go:noinline
+func (TopologySpreadConstraintArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologySpreadConstraint)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedLocalObjectReference)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedLocalObjectReference)(nil))
+}
+
+//go:noinline
+func (TypedObjectReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedObjectReference)(nil))
+}
+
+//go:noinline
+func (TypedObjectReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedObjectReference)(nil))
+}
+
+//go:noinline
+func (VolumeOutput) ElementType() reflect.Type { return impl.ElemOf((*Volume)(nil)) }
+
+//go:noinline
+func (VolumeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Volume)(nil)) }
+
+//go:noinline
+func (VolumeDeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeDevice)(nil)) }
+
+//go:noinline
+func (VolumeDeviceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]VolumeDevice)(nil)) }
+
+//go:noinline
+func (VolumeHealthConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeHealthCondition)(nil))
+}
+
+//go:noinline
+func (VolumeHealthConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeHealthCondition)(nil))
+}
+
+//go:noinline
+func (VolumeHealthStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeHealthStatus)(nil))
+}
+
+//go:noinline
+func (VolumeHealthStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeHealthStatus)(nil))
+}
+
+//go:noinline
+func (VolumeMountOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeMount)(nil)) }
+
+//go:noinline
+func (VolumeMountArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]VolumeMount)(nil)) }
+
+//go:noinline
+func (VolumeMountStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeMountStatus)(nil))
+}
+
+//go:noinline
+func (VolumeMountStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeMountStatus)(nil))
+}
+
+//go:noinline
+func (VolumeNodeAffinityOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeNodeAffinity)(nil))
+}
+
+//go:noinline
+func (VolumeNodeAffinityPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeNodeAffinity)(nil))
+}
+
+//go:noinline
+func (VolumeProjectionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeProjection)(nil))
+}
+
+//go:noinline
+func (VolumeProjectionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeProjection)(nil))
+}
+
+//go:noinline
+func (VolumeResourceRequirementsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeResourceRequirements)(nil))
+}
+
+//go:noinline
+func (VolumeResourceRequirementsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeResourceRequirements)(nil))
+}
+
+//go:noinline
+func (VolumeStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeStatus)(nil)) }
+
+//go:noinline
+func (VolumeStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*VolumeStatus)(nil)) }
+
+//go:noinline
+func (VsphereVirtualDiskVolumeSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VsphereVirtualDiskVolumeSource)(nil))
+}
+
+//go:noinline
+func (VsphereVirtualDiskVolumeSourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VsphereVirtualDiskVolumeSource)(nil))
+}
+
+//go:noinline
+func (WeightedPodAffinityTermOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WeightedPodAffinityTerm)(nil))
+}
+
+//go:noinline
+func (WeightedPodAffinityTermArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]WeightedPodAffinityTerm)(nil))
+}
+
+//go:noinline
+func (WindowsSecurityContextOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WindowsSecurityContextOptions)(nil))
+}
+
+//go:noinline
+func (WindowsSecurityContextOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WindowsSecurityContextOptions)(nil))
+}
+
+//go:noinline
+func (WorkloadReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadReference)(nil))
+}
+
+//go:noinline
+func (WorkloadReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadReference)(nil))
 }

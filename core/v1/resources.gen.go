@@ -92,9 +92,6 @@ func (i *Binding) ToBindingOutputWithContext(ctx context.Context) BindingOutput 
 type BindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BindingOutput) ElementType() reflect.Type { return impl.TypeOf((*Binding)(nil)) }
-
-//go:noinline
 func (o BindingOutput) ToBindingOutput() BindingOutput { return o }
 
 //go:noinline
@@ -148,9 +145,6 @@ func (i BindingArray) ToBindingArrayOutputWithContext(ctx context.Context) Bindi
 type BindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BindingArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Binding)(nil)) }
-
-//go:noinline
 func (o BindingArrayOutput) ToBindingArrayOutput() BindingArrayOutput { return o }
 
 //go:noinline
@@ -187,9 +181,6 @@ func (i BindingMap) ToBindingMapOutputWithContext(ctx context.Context) BindingMa
 
 // BindingMapOutput is an output of map[string]*Binding.
 type BindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BindingMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Binding)(nil)) }
 
 //go:noinline
 func (o BindingMapOutput) ToBindingMapOutput() BindingMapOutput { return o }
@@ -289,9 +280,6 @@ func (i *ConfigMap) ToConfigMapOutputWithContext(ctx context.Context) ConfigMapO
 type ConfigMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigMap)(nil)) }
-
-//go:noinline
 func (o ConfigMapOutput) ToConfigMapOutput() ConfigMapOutput { return o }
 
 //go:noinline
@@ -355,9 +343,6 @@ func (i ConfigMapArray) ToConfigMapArrayOutputWithContext(ctx context.Context) C
 type ConfigMapArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ConfigMap)(nil)) }
-
-//go:noinline
 func (o ConfigMapArrayOutput) ToConfigMapArrayOutput() ConfigMapArrayOutput { return o }
 
 //go:noinline
@@ -396,11 +381,6 @@ func (i ConfigMapMap) ToConfigMapMapOutputWithContext(ctx context.Context) Confi
 
 // ConfigMapMapOutput is an output of map[string]*ConfigMap.
 type ConfigMapMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ConfigMap)(nil))
-}
 
 //go:noinline
 func (o ConfigMapMapOutput) ToConfigMapMapOutput() ConfigMapMapOutput { return o }
@@ -498,9 +478,6 @@ func (i *ConfigMapList) ToConfigMapListOutputWithContext(ctx context.Context) Co
 type ConfigMapListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapListOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigMapList)(nil)) }
-
-//go:noinline
 func (o ConfigMapListOutput) ToConfigMapListOutput() ConfigMapListOutput { return o }
 
 //go:noinline
@@ -556,11 +533,6 @@ func (i ConfigMapListArray) ToConfigMapListArrayOutputWithContext(ctx context.Co
 type ConfigMapListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ConfigMapList)(nil))
-}
-
-//go:noinline
 func (o ConfigMapListArrayOutput) ToConfigMapListArrayOutput() ConfigMapListArrayOutput { return o }
 
 //go:noinline
@@ -601,11 +573,6 @@ func (i ConfigMapListMap) ToConfigMapListMapOutputWithContext(ctx context.Contex
 
 // ConfigMapListMapOutput is an output of map[string]*ConfigMapList.
 type ConfigMapListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ConfigMapList)(nil))
-}
 
 //go:noinline
 func (o ConfigMapListMapOutput) ToConfigMapListMapOutput() ConfigMapListMapOutput { return o }
@@ -705,9 +672,6 @@ func (i *Endpoints) ToEndpointsOutputWithContext(ctx context.Context) EndpointsO
 type EndpointsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointsOutput) ElementType() reflect.Type { return impl.TypeOf((*Endpoints)(nil)) }
-
-//go:noinline
 func (o EndpointsOutput) ToEndpointsOutput() EndpointsOutput { return o }
 
 //go:noinline
@@ -761,9 +725,6 @@ func (i EndpointsArray) ToEndpointsArrayOutputWithContext(ctx context.Context) E
 type EndpointsArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointsArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Endpoints)(nil)) }
-
-//go:noinline
 func (o EndpointsArrayOutput) ToEndpointsArrayOutput() EndpointsArrayOutput { return o }
 
 //go:noinline
@@ -802,11 +763,6 @@ func (i EndpointsMap) ToEndpointsMapOutputWithContext(ctx context.Context) Endpo
 
 // EndpointsMapOutput is an output of map[string]*Endpoints.
 type EndpointsMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointsMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*Endpoints)(nil))
-}
 
 //go:noinline
 func (o EndpointsMapOutput) ToEndpointsMapOutput() EndpointsMapOutput { return o }
@@ -908,9 +864,6 @@ func (i *EndpointsList) ToEndpointsListOutputWithContext(ctx context.Context) En
 type EndpointsListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointsListOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointsList)(nil)) }
-
-//go:noinline
 func (o EndpointsListOutput) ToEndpointsListOutput() EndpointsListOutput { return o }
 
 //go:noinline
@@ -966,11 +919,6 @@ func (i EndpointsListArray) ToEndpointsListArrayOutputWithContext(ctx context.Co
 type EndpointsListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointsListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EndpointsList)(nil))
-}
-
-//go:noinline
 func (o EndpointsListArrayOutput) ToEndpointsListArrayOutput() EndpointsListArrayOutput { return o }
 
 //go:noinline
@@ -1011,11 +959,6 @@ func (i EndpointsListMap) ToEndpointsListMapOutputWithContext(ctx context.Contex
 
 // EndpointsListMapOutput is an output of map[string]*EndpointsList.
 type EndpointsListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointsListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EndpointsList)(nil))
-}
 
 //go:noinline
 func (o EndpointsListMapOutput) ToEndpointsListMapOutput() EndpointsListMapOutput { return o }
@@ -1150,9 +1093,6 @@ func (i *Event) ToEventOutputWithContext(ctx context.Context) EventOutput {
 type EventOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventOutput) ElementType() reflect.Type { return impl.TypeOf((*Event)(nil)) }
-
-//go:noinline
 func (o EventOutput) ToEventOutput() EventOutput { return o }
 
 //go:noinline
@@ -1267,9 +1207,6 @@ func (i EventArray) ToEventArrayOutputWithContext(ctx context.Context) EventArra
 type EventArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Event)(nil)) }
-
-//go:noinline
 func (o EventArrayOutput) ToEventArrayOutput() EventArrayOutput { return o }
 
 //go:noinline
@@ -1302,9 +1239,6 @@ func (i EventMap) ToEventMapOutputWithContext(ctx context.Context) EventMapOutpu
 
 // EventMapOutput is an output of map[string]*Event.
 type EventMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Event)(nil)) }
 
 //go:noinline
 func (o EventMapOutput) ToEventMapOutput() EventMapOutput { return o }
@@ -1398,9 +1332,6 @@ func (i *EventList) ToEventListOutputWithContext(ctx context.Context) EventListO
 type EventListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventListOutput) ElementType() reflect.Type { return impl.TypeOf((*EventList)(nil)) }
-
-//go:noinline
 func (o EventListOutput) ToEventListOutput() EventListOutput { return o }
 
 //go:noinline
@@ -1454,9 +1385,6 @@ func (i EventListArray) ToEventListArrayOutputWithContext(ctx context.Context) E
 type EventListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EventList)(nil)) }
-
-//go:noinline
 func (o EventListArrayOutput) ToEventListArrayOutput() EventListArrayOutput { return o }
 
 //go:noinline
@@ -1495,11 +1423,6 @@ func (i EventListMap) ToEventListMapOutputWithContext(ctx context.Context) Event
 
 // EventListMapOutput is an output of map[string]*EventList.
 type EventListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EventList)(nil))
-}
 
 //go:noinline
 func (o EventListMapOutput) ToEventListMapOutput() EventListMapOutput { return o }
@@ -1595,9 +1518,6 @@ func (i *LimitRange) ToLimitRangeOutputWithContext(ctx context.Context) LimitRan
 type LimitRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitRange)(nil)) }
-
-//go:noinline
 func (o LimitRangeOutput) ToLimitRangeOutput() LimitRangeOutput { return o }
 
 //go:noinline
@@ -1651,9 +1571,6 @@ func (i LimitRangeArray) ToLimitRangeArrayOutputWithContext(ctx context.Context)
 type LimitRangeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*LimitRange)(nil)) }
-
-//go:noinline
 func (o LimitRangeArrayOutput) ToLimitRangeArrayOutput() LimitRangeArrayOutput { return o }
 
 //go:noinline
@@ -1692,11 +1609,6 @@ func (i LimitRangeMap) ToLimitRangeMapOutputWithContext(ctx context.Context) Lim
 
 // LimitRangeMapOutput is an output of map[string]*LimitRange.
 type LimitRangeMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitRangeMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LimitRange)(nil))
-}
 
 //go:noinline
 func (o LimitRangeMapOutput) ToLimitRangeMapOutput() LimitRangeMapOutput { return o }
@@ -1794,9 +1706,6 @@ func (i *LimitRangeList) ToLimitRangeListOutputWithContext(ctx context.Context) 
 type LimitRangeListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeListOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitRangeList)(nil)) }
-
-//go:noinline
 func (o LimitRangeListOutput) ToLimitRangeListOutput() LimitRangeListOutput { return o }
 
 //go:noinline
@@ -1852,11 +1761,6 @@ func (i LimitRangeListArray) ToLimitRangeListArrayOutputWithContext(ctx context.
 type LimitRangeListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*LimitRangeList)(nil))
-}
-
-//go:noinline
 func (o LimitRangeListArrayOutput) ToLimitRangeListArrayOutput() LimitRangeListArrayOutput { return o }
 
 //go:noinline
@@ -1897,11 +1801,6 @@ func (i LimitRangeListMap) ToLimitRangeListMapOutputWithContext(ctx context.Cont
 
 // LimitRangeListMapOutput is an output of map[string]*LimitRangeList.
 type LimitRangeListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitRangeListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LimitRangeList)(nil))
-}
 
 //go:noinline
 func (o LimitRangeListMapOutput) ToLimitRangeListMapOutput() LimitRangeListMapOutput { return o }
@@ -1998,9 +1897,6 @@ func (i *Namespace) ToNamespaceOutputWithContext(ctx context.Context) NamespaceO
 type NamespaceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceOutput) ElementType() reflect.Type { return impl.TypeOf((*Namespace)(nil)) }
-
-//go:noinline
 func (o NamespaceOutput) ToNamespaceOutput() NamespaceOutput { return o }
 
 //go:noinline
@@ -2059,9 +1955,6 @@ func (i NamespaceArray) ToNamespaceArrayOutputWithContext(ctx context.Context) N
 type NamespaceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Namespace)(nil)) }
-
-//go:noinline
 func (o NamespaceArrayOutput) ToNamespaceArrayOutput() NamespaceArrayOutput { return o }
 
 //go:noinline
@@ -2100,11 +1993,6 @@ func (i NamespaceMap) ToNamespaceMapOutputWithContext(ctx context.Context) Names
 
 // NamespaceMapOutput is an output of map[string]*Namespace.
 type NamespaceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*Namespace)(nil))
-}
 
 //go:noinline
 func (o NamespaceMapOutput) ToNamespaceMapOutput() NamespaceMapOutput { return o }
@@ -2202,9 +2090,6 @@ func (i *NamespaceList) ToNamespaceListOutputWithContext(ctx context.Context) Na
 type NamespaceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceListOutput) ElementType() reflect.Type { return impl.TypeOf((*NamespaceList)(nil)) }
-
-//go:noinline
 func (o NamespaceListOutput) ToNamespaceListOutput() NamespaceListOutput { return o }
 
 //go:noinline
@@ -2260,11 +2145,6 @@ func (i NamespaceListArray) ToNamespaceListArrayOutputWithContext(ctx context.Co
 type NamespaceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*NamespaceList)(nil))
-}
-
-//go:noinline
 func (o NamespaceListArrayOutput) ToNamespaceListArrayOutput() NamespaceListArrayOutput { return o }
 
 //go:noinline
@@ -2305,11 +2185,6 @@ func (i NamespaceListMap) ToNamespaceListMapOutputWithContext(ctx context.Contex
 
 // NamespaceListMapOutput is an output of map[string]*NamespaceList.
 type NamespaceListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*NamespaceList)(nil))
-}
 
 //go:noinline
 func (o NamespaceListMapOutput) ToNamespaceListMapOutput() NamespaceListMapOutput { return o }
@@ -2406,9 +2281,6 @@ func (i *Node) ToNodeOutputWithContext(ctx context.Context) NodeOutput {
 type NodeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeOutput) ElementType() reflect.Type { return impl.TypeOf((*Node)(nil)) }
-
-//go:noinline
 func (o NodeOutput) ToNodeOutput() NodeOutput { return o }
 
 //go:noinline
@@ -2463,9 +2335,6 @@ func (i NodeArray) ToNodeArrayOutputWithContext(ctx context.Context) NodeArrayOu
 type NodeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Node)(nil)) }
-
-//go:noinline
 func (o NodeArrayOutput) ToNodeArrayOutput() NodeArrayOutput { return o }
 
 //go:noinline
@@ -2498,9 +2367,6 @@ func (i NodeMap) ToNodeMapOutputWithContext(ctx context.Context) NodeMapOutput {
 
 // NodeMapOutput is an output of map[string]*Node.
 type NodeMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Node)(nil)) }
 
 //go:noinline
 func (o NodeMapOutput) ToNodeMapOutput() NodeMapOutput { return o }
@@ -2594,9 +2460,6 @@ func (i *NodeList) ToNodeListOutputWithContext(ctx context.Context) NodeListOutp
 type NodeListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeListOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeList)(nil)) }
-
-//go:noinline
 func (o NodeListOutput) ToNodeListOutput() NodeListOutput { return o }
 
 //go:noinline
@@ -2650,9 +2513,6 @@ func (i NodeListArray) ToNodeListArrayOutputWithContext(ctx context.Context) Nod
 type NodeListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*NodeList)(nil)) }
-
-//go:noinline
 func (o NodeListArrayOutput) ToNodeListArrayOutput() NodeListArrayOutput { return o }
 
 //go:noinline
@@ -2691,9 +2551,6 @@ func (i NodeListMap) ToNodeListMapOutputWithContext(ctx context.Context) NodeLis
 
 // NodeListMapOutput is an output of map[string]*NodeList.
 type NodeListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*NodeList)(nil)) }
 
 //go:noinline
 func (o NodeListMapOutput) ToNodeListMapOutput() NodeListMapOutput { return o }
@@ -2794,11 +2651,6 @@ func (i *PersistentVolume) ToPersistentVolumeOutputWithContext(ctx context.Conte
 type PersistentVolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolume)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeOutput) ToPersistentVolumeOutput() PersistentVolumeOutput { return o }
 
 //go:noinline
@@ -2861,11 +2713,6 @@ func (i PersistentVolumeArray) ToPersistentVolumeArrayOutputWithContext(ctx cont
 type PersistentVolumeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PersistentVolume)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeArrayOutput) ToPersistentVolumeArrayOutput() PersistentVolumeArrayOutput {
 	return o
 }
@@ -2908,11 +2755,6 @@ func (i PersistentVolumeMap) ToPersistentVolumeMapOutputWithContext(ctx context.
 
 // PersistentVolumeMapOutput is an output of map[string]*PersistentVolume.
 type PersistentVolumeMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PersistentVolume)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeMapOutput) ToPersistentVolumeMapOutput() PersistentVolumeMapOutput { return o }
@@ -3017,11 +2859,6 @@ func (i *PersistentVolumeClaim) ToPersistentVolumeClaimOutputWithContext(ctx con
 type PersistentVolumeClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaim)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimOutput) ToPersistentVolumeClaimOutput() PersistentVolumeClaimOutput {
 	return o
 }
@@ -3086,11 +2923,6 @@ func (i PersistentVolumeClaimArray) ToPersistentVolumeClaimArrayOutputWithContex
 type PersistentVolumeClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PersistentVolumeClaim)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimArrayOutput) ToPersistentVolumeClaimArrayOutput() PersistentVolumeClaimArrayOutput {
 	return o
 }
@@ -3133,11 +2965,6 @@ func (i PersistentVolumeClaimMap) ToPersistentVolumeClaimMapOutputWithContext(ct
 
 // PersistentVolumeClaimMapOutput is an output of map[string]*PersistentVolumeClaim.
 type PersistentVolumeClaimMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PersistentVolumeClaim)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimMapOutput) ToPersistentVolumeClaimMapOutput() PersistentVolumeClaimMapOutput {
@@ -3243,11 +3070,6 @@ func (i *PersistentVolumeClaimList) ToPersistentVolumeClaimListOutputWithContext
 type PersistentVolumeClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimList)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimListOutput) ToPersistentVolumeClaimListOutput() PersistentVolumeClaimListOutput {
 	return o
 }
@@ -3307,11 +3129,6 @@ func (i PersistentVolumeClaimListArray) ToPersistentVolumeClaimListArrayOutputWi
 type PersistentVolumeClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PersistentVolumeClaimList)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimListArrayOutput) ToPersistentVolumeClaimListArrayOutput() PersistentVolumeClaimListArrayOutput {
 	return o
 }
@@ -3354,11 +3171,6 @@ func (i PersistentVolumeClaimListMap) ToPersistentVolumeClaimListMapOutputWithCo
 
 // PersistentVolumeClaimListMapOutput is an output of map[string]*PersistentVolumeClaimList.
 type PersistentVolumeClaimListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PersistentVolumeClaimList)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimListMapOutput) ToPersistentVolumeClaimListMapOutput() PersistentVolumeClaimListMapOutput {
@@ -3462,11 +3274,6 @@ func (i *PersistentVolumeList) ToPersistentVolumeListOutputWithContext(ctx conte
 type PersistentVolumeListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeList)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeListOutput) ToPersistentVolumeListOutput() PersistentVolumeListOutput {
 	return o
 }
@@ -3526,11 +3333,6 @@ func (i PersistentVolumeListArray) ToPersistentVolumeListArrayOutputWithContext(
 type PersistentVolumeListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PersistentVolumeList)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeListArrayOutput) ToPersistentVolumeListArrayOutput() PersistentVolumeListArrayOutput {
 	return o
 }
@@ -3573,11 +3375,6 @@ func (i PersistentVolumeListMap) ToPersistentVolumeListMapOutputWithContext(ctx 
 
 // PersistentVolumeListMapOutput is an output of map[string]*PersistentVolumeList.
 type PersistentVolumeListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PersistentVolumeList)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeListMapOutput) ToPersistentVolumeListMapOutput() PersistentVolumeListMapOutput {
@@ -3676,9 +3473,6 @@ func (i *Pod) ToPodOutputWithContext(ctx context.Context) PodOutput {
 type PodOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodOutput) ElementType() reflect.Type { return impl.TypeOf((*Pod)(nil)) }
-
-//go:noinline
 func (o PodOutput) ToPodOutput() PodOutput { return o }
 
 //go:noinline
@@ -3733,9 +3527,6 @@ func (i PodArray) ToPodArrayOutputWithContext(ctx context.Context) PodArrayOutpu
 type PodArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Pod)(nil)) }
-
-//go:noinline
 func (o PodArrayOutput) ToPodArrayOutput() PodArrayOutput { return o }
 
 //go:noinline
@@ -3768,9 +3559,6 @@ func (i PodMap) ToPodMapOutputWithContext(ctx context.Context) PodMapOutput {
 
 // PodMapOutput is an output of map[string]*Pod.
 type PodMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Pod)(nil)) }
 
 //go:noinline
 func (o PodMapOutput) ToPodMapOutput() PodMapOutput { return o }
@@ -3862,9 +3650,6 @@ func (i *PodList) ToPodListOutputWithContext(ctx context.Context) PodListOutput 
 type PodListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodList)(nil)) }
-
-//go:noinline
 func (o PodListOutput) ToPodListOutput() PodListOutput { return o }
 
 //go:noinline
@@ -3918,9 +3703,6 @@ func (i PodListArray) ToPodListArrayOutputWithContext(ctx context.Context) PodLi
 type PodListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodList)(nil)) }
-
-//go:noinline
 func (o PodListArrayOutput) ToPodListArrayOutput() PodListArrayOutput { return o }
 
 //go:noinline
@@ -3957,9 +3739,6 @@ func (i PodListMap) ToPodListMapOutputWithContext(ctx context.Context) PodListMa
 
 // PodListMapOutput is an output of map[string]*PodList.
 type PodListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*PodList)(nil)) }
 
 //go:noinline
 func (o PodListMapOutput) ToPodListMapOutput() PodListMapOutput { return o }
@@ -4055,9 +3834,6 @@ func (i *PodTemplate) ToPodTemplateOutputWithContext(ctx context.Context) PodTem
 type PodTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplateOutput) ElementType() reflect.Type { return impl.TypeOf((*PodTemplate)(nil)) }
-
-//go:noinline
 func (o PodTemplateOutput) ToPodTemplateOutput() PodTemplateOutput { return o }
 
 //go:noinline
@@ -4113,9 +3889,6 @@ func (i PodTemplateArray) ToPodTemplateArrayOutputWithContext(ctx context.Contex
 type PodTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplateArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodTemplate)(nil)) }
-
-//go:noinline
 func (o PodTemplateArrayOutput) ToPodTemplateArrayOutput() PodTemplateArrayOutput { return o }
 
 //go:noinline
@@ -4154,11 +3927,6 @@ func (i PodTemplateMap) ToPodTemplateMapOutputWithContext(ctx context.Context) P
 
 // PodTemplateMapOutput is an output of map[string]*PodTemplate.
 type PodTemplateMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodTemplateMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodTemplate)(nil))
-}
 
 //go:noinline
 func (o PodTemplateMapOutput) ToPodTemplateMapOutput() PodTemplateMapOutput { return o }
@@ -4258,9 +4026,6 @@ func (i *PodTemplateList) ToPodTemplateListOutputWithContext(ctx context.Context
 type PodTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplateListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodTemplateList)(nil)) }
-
-//go:noinline
 func (o PodTemplateListOutput) ToPodTemplateListOutput() PodTemplateListOutput { return o }
 
 //go:noinline
@@ -4316,11 +4081,6 @@ func (i PodTemplateListArray) ToPodTemplateListArrayOutputWithContext(ctx contex
 type PodTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplateListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodTemplateList)(nil))
-}
-
-//go:noinline
 func (o PodTemplateListArrayOutput) ToPodTemplateListArrayOutput() PodTemplateListArrayOutput {
 	return o
 }
@@ -4363,11 +4123,6 @@ func (i PodTemplateListMap) ToPodTemplateListMapOutputWithContext(ctx context.Co
 
 // PodTemplateListMapOutput is an output of map[string]*PodTemplateList.
 type PodTemplateListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodTemplateListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodTemplateList)(nil))
-}
 
 //go:noinline
 func (o PodTemplateListMapOutput) ToPodTemplateListMapOutput() PodTemplateListMapOutput { return o }
@@ -4472,11 +4227,6 @@ func (i *ReplicationController) ToReplicationControllerOutputWithContext(ctx con
 type ReplicationControllerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicationController)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerOutput) ToReplicationControllerOutput() ReplicationControllerOutput {
 	return o
 }
@@ -4541,11 +4291,6 @@ func (i ReplicationControllerArray) ToReplicationControllerArrayOutputWithContex
 type ReplicationControllerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ReplicationController)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerArrayOutput) ToReplicationControllerArrayOutput() ReplicationControllerArrayOutput {
 	return o
 }
@@ -4588,11 +4333,6 @@ func (i ReplicationControllerMap) ToReplicationControllerMapOutputWithContext(ct
 
 // ReplicationControllerMapOutput is an output of map[string]*ReplicationController.
 type ReplicationControllerMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicationController)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerMapOutput) ToReplicationControllerMapOutput() ReplicationControllerMapOutput {
@@ -4698,11 +4438,6 @@ func (i *ReplicationControllerList) ToReplicationControllerListOutputWithContext
 type ReplicationControllerListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicationControllerList)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerListOutput) ToReplicationControllerListOutput() ReplicationControllerListOutput {
 	return o
 }
@@ -4762,11 +4497,6 @@ func (i ReplicationControllerListArray) ToReplicationControllerListArrayOutputWi
 type ReplicationControllerListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ReplicationControllerList)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerListArrayOutput) ToReplicationControllerListArrayOutput() ReplicationControllerListArrayOutput {
 	return o
 }
@@ -4809,11 +4539,6 @@ func (i ReplicationControllerListMap) ToReplicationControllerListMapOutputWithCo
 
 // ReplicationControllerListMapOutput is an output of map[string]*ReplicationControllerList.
 type ReplicationControllerListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicationControllerList)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerListMapOutput) ToReplicationControllerListMapOutput() ReplicationControllerListMapOutput {
@@ -4914,9 +4639,6 @@ func (i *ResourceQuota) ToResourceQuotaOutputWithContext(ctx context.Context) Re
 type ResourceQuotaOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceQuota)(nil)) }
-
-//go:noinline
 func (o ResourceQuotaOutput) ToResourceQuotaOutput() ResourceQuotaOutput { return o }
 
 //go:noinline
@@ -4977,11 +4699,6 @@ func (i ResourceQuotaArray) ToResourceQuotaArrayOutputWithContext(ctx context.Co
 type ResourceQuotaArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceQuota)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaArrayOutput) ToResourceQuotaArrayOutput() ResourceQuotaArrayOutput { return o }
 
 //go:noinline
@@ -5022,11 +4739,6 @@ func (i ResourceQuotaMap) ToResourceQuotaMapOutputWithContext(ctx context.Contex
 
 // ResourceQuotaMapOutput is an output of map[string]*ResourceQuota.
 type ResourceQuotaMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceQuotaMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceQuota)(nil))
-}
 
 //go:noinline
 func (o ResourceQuotaMapOutput) ToResourceQuotaMapOutput() ResourceQuotaMapOutput { return o }
@@ -5126,11 +4838,6 @@ func (i *ResourceQuotaList) ToResourceQuotaListOutputWithContext(ctx context.Con
 type ResourceQuotaListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceQuotaList)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaListOutput) ToResourceQuotaListOutput() ResourceQuotaListOutput { return o }
 
 //go:noinline
@@ -5188,11 +4895,6 @@ func (i ResourceQuotaListArray) ToResourceQuotaListArrayOutputWithContext(ctx co
 type ResourceQuotaListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceQuotaList)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaListArrayOutput) ToResourceQuotaListArrayOutput() ResourceQuotaListArrayOutput {
 	return o
 }
@@ -5235,11 +4937,6 @@ func (i ResourceQuotaListMap) ToResourceQuotaListMapOutputWithContext(ctx contex
 
 // ResourceQuotaListMapOutput is an output of map[string]*ResourceQuotaList.
 type ResourceQuotaListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceQuotaListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceQuotaList)(nil))
-}
 
 //go:noinline
 func (o ResourceQuotaListMapOutput) ToResourceQuotaListMapOutput() ResourceQuotaListMapOutput {
@@ -5346,9 +5043,6 @@ func (i *Secret) ToSecretOutputWithContext(ctx context.Context) SecretOutput {
 type SecretOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretOutput) ElementType() reflect.Type { return impl.TypeOf((*Secret)(nil)) }
-
-//go:noinline
 func (o SecretOutput) ToSecretOutput() SecretOutput { return o }
 
 //go:noinline
@@ -5417,9 +5111,6 @@ func (i SecretArray) ToSecretArrayOutputWithContext(ctx context.Context) SecretA
 type SecretArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Secret)(nil)) }
-
-//go:noinline
 func (o SecretArrayOutput) ToSecretArrayOutput() SecretArrayOutput { return o }
 
 //go:noinline
@@ -5456,9 +5147,6 @@ func (i SecretMap) ToSecretMapOutputWithContext(ctx context.Context) SecretMapOu
 
 // SecretMapOutput is an output of map[string]*Secret.
 type SecretMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Secret)(nil)) }
 
 //go:noinline
 func (o SecretMapOutput) ToSecretMapOutput() SecretMapOutput { return o }
@@ -5552,9 +5240,6 @@ func (i *SecretList) ToSecretListOutputWithContext(ctx context.Context) SecretLi
 type SecretListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretListOutput) ElementType() reflect.Type { return impl.TypeOf((*SecretList)(nil)) }
-
-//go:noinline
 func (o SecretListOutput) ToSecretListOutput() SecretListOutput { return o }
 
 //go:noinline
@@ -5608,9 +5293,6 @@ func (i SecretListArray) ToSecretListArrayOutputWithContext(ctx context.Context)
 type SecretListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*SecretList)(nil)) }
-
-//go:noinline
 func (o SecretListArrayOutput) ToSecretListArrayOutput() SecretListArrayOutput { return o }
 
 //go:noinline
@@ -5649,11 +5331,6 @@ func (i SecretListMap) ToSecretListMapOutputWithContext(ctx context.Context) Sec
 
 // SecretListMapOutput is an output of map[string]*SecretList.
 type SecretListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*SecretList)(nil))
-}
 
 //go:noinline
 func (o SecretListMapOutput) ToSecretListMapOutput() SecretListMapOutput { return o }
@@ -5750,9 +5427,6 @@ func (i *Service) ToServiceOutputWithContext(ctx context.Context) ServiceOutput 
 type ServiceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceOutput) ElementType() reflect.Type { return impl.TypeOf((*Service)(nil)) }
-
-//go:noinline
 func (o ServiceOutput) ToServiceOutput() ServiceOutput { return o }
 
 //go:noinline
@@ -5811,9 +5485,6 @@ func (i ServiceArray) ToServiceArrayOutputWithContext(ctx context.Context) Servi
 type ServiceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Service)(nil)) }
-
-//go:noinline
 func (o ServiceArrayOutput) ToServiceArrayOutput() ServiceArrayOutput { return o }
 
 //go:noinline
@@ -5850,9 +5521,6 @@ func (i ServiceMap) ToServiceMapOutputWithContext(ctx context.Context) ServiceMa
 
 // ServiceMapOutput is an output of map[string]*Service.
 type ServiceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Service)(nil)) }
 
 //go:noinline
 func (o ServiceMapOutput) ToServiceMapOutput() ServiceMapOutput { return o }
@@ -5954,9 +5622,6 @@ func (i *ServiceAccount) ToServiceAccountOutputWithContext(ctx context.Context) 
 type ServiceAccountOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceAccount)(nil)) }
-
-//go:noinline
 func (o ServiceAccountOutput) ToServiceAccountOutput() ServiceAccountOutput { return o }
 
 //go:noinline
@@ -6022,11 +5687,6 @@ func (i ServiceAccountArray) ToServiceAccountArrayOutputWithContext(ctx context.
 type ServiceAccountArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ServiceAccount)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountArrayOutput) ToServiceAccountArrayOutput() ServiceAccountArrayOutput { return o }
 
 //go:noinline
@@ -6067,11 +5727,6 @@ func (i ServiceAccountMap) ToServiceAccountMapOutputWithContext(ctx context.Cont
 
 // ServiceAccountMapOutput is an output of map[string]*ServiceAccount.
 type ServiceAccountMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceAccount)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountMapOutput) ToServiceAccountMapOutput() ServiceAccountMapOutput { return o }
@@ -6171,11 +5826,6 @@ func (i *ServiceAccountList) ToServiceAccountListOutputWithContext(ctx context.C
 type ServiceAccountListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceAccountList)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountListOutput) ToServiceAccountListOutput() ServiceAccountListOutput { return o }
 
 //go:noinline
@@ -6233,11 +5883,6 @@ func (i ServiceAccountListArray) ToServiceAccountListArrayOutputWithContext(ctx 
 type ServiceAccountListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ServiceAccountList)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountListArrayOutput) ToServiceAccountListArrayOutput() ServiceAccountListArrayOutput {
 	return o
 }
@@ -6280,11 +5925,6 @@ func (i ServiceAccountListMap) ToServiceAccountListMapOutputWithContext(ctx cont
 
 // ServiceAccountListMapOutput is an output of map[string]*ServiceAccountList.
 type ServiceAccountListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceAccountList)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountListMapOutput) ToServiceAccountListMapOutput() ServiceAccountListMapOutput {
@@ -6384,9 +6024,6 @@ func (i *ServiceList) ToServiceListOutputWithContext(ctx context.Context) Servic
 type ServiceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceListOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceList)(nil)) }
-
-//go:noinline
 func (o ServiceListOutput) ToServiceListOutput() ServiceListOutput { return o }
 
 //go:noinline
@@ -6442,9 +6079,6 @@ func (i ServiceListArray) ToServiceListArrayOutputWithContext(ctx context.Contex
 type ServiceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ServiceList)(nil)) }
-
-//go:noinline
 func (o ServiceListArrayOutput) ToServiceListArrayOutput() ServiceListArrayOutput { return o }
 
 //go:noinline
@@ -6483,11 +6117,6 @@ func (i ServiceListMap) ToServiceListMapOutputWithContext(ctx context.Context) S
 
 // ServiceListMapOutput is an output of map[string]*ServiceList.
 type ServiceListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceList)(nil))
-}
 
 //go:noinline
 func (o ServiceListMapOutput) ToServiceListMapOutput() ServiceListMapOutput { return o }

@@ -63,11 +63,6 @@ func (i AWSElasticBlockStoreVolumeSourceArgs) ToAWSElasticBlockStoreVolumeSource
 type AWSElasticBlockStoreVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AWSElasticBlockStoreVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AWSElasticBlockStoreVolumeSource)(nil))
-}
-
-//go:noinline
 func (o AWSElasticBlockStoreVolumeSourceOutput) ToAWSElasticBlockStoreVolumeSourceOutput() AWSElasticBlockStoreVolumeSourceOutput {
 	return o
 }
@@ -151,11 +146,6 @@ func (i *ptrToAWSElasticBlockStoreVolumeSource) ToAWSElasticBlockStoreVolumeSour
 type AWSElasticBlockStoreVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AWSElasticBlockStoreVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AWSElasticBlockStoreVolumeSource)(nil))
-}
-
-//go:noinline
 func (o AWSElasticBlockStoreVolumeSourcePtrOutput) ToAWSElasticBlockStoreVolumeSourcePtrOutput() AWSElasticBlockStoreVolumeSourcePtrOutput {
 	return o
 }
@@ -234,9 +224,6 @@ func (i AffinityArgs) ToAffinityOutputWithContext(ctx context.Context) AffinityO
 type AffinityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AffinityOutput) ElementType() reflect.Type { return impl.ElemOf((*Affinity)(nil)) }
-
-//go:noinline
 func (o AffinityOutput) ToAffinityOutput() AffinityOutput { return o }
 
 //go:noinline
@@ -307,9 +294,6 @@ func (i *ptrToAffinity) ToAffinityPtrOutputWithContext(ctx context.Context) Affi
 type AffinityPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AffinityPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Affinity)(nil)) }
-
-//go:noinline
 func (o AffinityPtrOutput) ToAffinityPtrOutput() AffinityPtrOutput { return o }
 
 //go:noinline
@@ -375,9 +359,6 @@ func (i AppArmorProfileArgs) ToAppArmorProfileOutputWithContext(ctx context.Cont
 
 // AppArmorProfileOutput is an output of AppArmorProfile.
 type AppArmorProfileOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AppArmorProfileOutput) ElementType() reflect.Type { return impl.ElemOf((*AppArmorProfile)(nil)) }
 
 //go:noinline
 func (o AppArmorProfileOutput) ToAppArmorProfileOutput() AppArmorProfileOutput { return o }
@@ -449,11 +430,6 @@ func (i *ptrToAppArmorProfile) ToAppArmorProfilePtrOutputWithContext(ctx context
 type AppArmorProfilePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AppArmorProfilePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AppArmorProfile)(nil))
-}
-
-//go:noinline
 func (o AppArmorProfilePtrOutput) ToAppArmorProfilePtrOutput() AppArmorProfilePtrOutput { return o }
 
 //go:noinline
@@ -518,9 +494,6 @@ func (i AttachedVolumeArgs) ToAttachedVolumeOutputWithContext(ctx context.Contex
 type AttachedVolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AttachedVolumeOutput) ElementType() reflect.Type { return impl.ElemOf((*AttachedVolume)(nil)) }
-
-//go:noinline
 func (o AttachedVolumeOutput) ToAttachedVolumeOutput() AttachedVolumeOutput { return o }
 
 //go:noinline
@@ -564,11 +537,6 @@ func (i AttachedVolumeArray) ToAttachedVolumeArrayOutputWithContext(ctx context.
 
 // AttachedVolumeArrayOutput is an output of []AttachedVolume.
 type AttachedVolumeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AttachedVolumeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AttachedVolume)(nil))
-}
 
 //go:noinline
 func (o AttachedVolumeArrayOutput) ToAttachedVolumeArrayOutput() AttachedVolumeArrayOutput { return o }
@@ -641,11 +609,6 @@ func (i AzureDiskVolumeSourceArgs) ToAzureDiskVolumeSourceOutputWithContext(ctx 
 
 // AzureDiskVolumeSourceOutput is an output of AzureDiskVolumeSource.
 type AzureDiskVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AzureDiskVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AzureDiskVolumeSource)(nil))
-}
 
 //go:noinline
 func (o AzureDiskVolumeSourceOutput) ToAzureDiskVolumeSourceOutput() AzureDiskVolumeSourceOutput {
@@ -739,11 +702,6 @@ func (i *ptrToAzureDiskVolumeSource) ToAzureDiskVolumeSourcePtrOutputWithContext
 
 // AzureDiskVolumeSourcePtrOutput is an output of *AzureDiskVolumeSource.
 type AzureDiskVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AzureDiskVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AzureDiskVolumeSource)(nil))
-}
 
 //go:noinline
 func (o AzureDiskVolumeSourcePtrOutput) ToAzureDiskVolumeSourcePtrOutput() AzureDiskVolumeSourcePtrOutput {
@@ -842,11 +800,6 @@ func (i AzureFilePersistentVolumeSourceArgs) ToAzureFilePersistentVolumeSourceOu
 type AzureFilePersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AzureFilePersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AzureFilePersistentVolumeSource)(nil))
-}
-
-//go:noinline
 func (o AzureFilePersistentVolumeSourceOutput) ToAzureFilePersistentVolumeSourceOutput() AzureFilePersistentVolumeSourceOutput {
 	return o
 }
@@ -928,11 +881,6 @@ func (i *ptrToAzureFilePersistentVolumeSource) ToAzureFilePersistentVolumeSource
 
 // AzureFilePersistentVolumeSourcePtrOutput is an output of *AzureFilePersistentVolumeSource.
 type AzureFilePersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AzureFilePersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AzureFilePersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o AzureFilePersistentVolumeSourcePtrOutput) ToAzureFilePersistentVolumeSourcePtrOutput() AzureFilePersistentVolumeSourcePtrOutput {
@@ -1017,11 +965,6 @@ func (i AzureFileVolumeSourceArgs) ToAzureFileVolumeSourceOutputWithContext(ctx 
 type AzureFileVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AzureFileVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AzureFileVolumeSource)(nil))
-}
-
-//go:noinline
 func (o AzureFileVolumeSourceOutput) ToAzureFileVolumeSourceOutput() AzureFileVolumeSourceOutput {
 	return o
 }
@@ -1098,11 +1041,6 @@ func (i *ptrToAzureFileVolumeSource) ToAzureFileVolumeSourcePtrOutputWithContext
 
 // AzureFileVolumeSourcePtrOutput is an output of *AzureFileVolumeSource.
 type AzureFileVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AzureFileVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AzureFileVolumeSource)(nil))
-}
 
 //go:noinline
 func (o AzureFileVolumeSourcePtrOutput) ToAzureFileVolumeSourcePtrOutput() AzureFileVolumeSourcePtrOutput {
@@ -1182,9 +1120,6 @@ func (i BindingTypeArgs) ToBindingTypeOutputWithContext(ctx context.Context) Bin
 
 // BindingTypeOutput is an output of BindingType.
 type BindingTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BindingTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*BindingType)(nil)) }
 
 //go:noinline
 func (o BindingTypeOutput) ToBindingTypeOutput() BindingTypeOutput { return o }
@@ -1288,11 +1223,6 @@ func (i CSIPersistentVolumeSourceArgs) ToCSIPersistentVolumeSourceOutputWithCont
 
 // CSIPersistentVolumeSourceOutput is an output of CSIPersistentVolumeSource.
 type CSIPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o CSIPersistentVolumeSourceOutput) ToCSIPersistentVolumeSourceOutput() CSIPersistentVolumeSourceOutput {
@@ -1406,11 +1336,6 @@ func (i *ptrToCSIPersistentVolumeSource) ToCSIPersistentVolumeSourcePtrOutputWit
 
 // CSIPersistentVolumeSourcePtrOutput is an output of *CSIPersistentVolumeSource.
 type CSIPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o CSIPersistentVolumeSourcePtrOutput) ToCSIPersistentVolumeSourcePtrOutput() CSIPersistentVolumeSourcePtrOutput {
@@ -1531,9 +1456,6 @@ func (i CSIVolumeSourceArgs) ToCSIVolumeSourceOutputWithContext(ctx context.Cont
 type CSIVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIVolumeSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*CSIVolumeSource)(nil)) }
-
-//go:noinline
 func (o CSIVolumeSourceOutput) ToCSIVolumeSourceOutput() CSIVolumeSourceOutput { return o }
 
 //go:noinline
@@ -1618,11 +1540,6 @@ func (i *ptrToCSIVolumeSource) ToCSIVolumeSourcePtrOutputWithContext(ctx context
 type CSIVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIVolumeSource)(nil))
-}
-
-//go:noinline
 func (o CSIVolumeSourcePtrOutput) ToCSIVolumeSourcePtrOutput() CSIVolumeSourcePtrOutput { return o }
 
 //go:noinline
@@ -1702,9 +1619,6 @@ func (i CapabilitiesArgs) ToCapabilitiesOutputWithContext(ctx context.Context) C
 type CapabilitiesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapabilitiesOutput) ElementType() reflect.Type { return impl.ElemOf((*Capabilities)(nil)) }
-
-//go:noinline
 func (o CapabilitiesOutput) ToCapabilitiesOutput() CapabilitiesOutput { return o }
 
 //go:noinline
@@ -1770,9 +1684,6 @@ func (i *ptrToCapabilities) ToCapabilitiesPtrOutputWithContext(ctx context.Conte
 
 // CapabilitiesPtrOutput is an output of *Capabilities.
 type CapabilitiesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapabilitiesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Capabilities)(nil)) }
 
 //go:noinline
 func (o CapabilitiesPtrOutput) ToCapabilitiesPtrOutput() CapabilitiesPtrOutput { return o }
@@ -1853,11 +1764,6 @@ func (i CephFSPersistentVolumeSourceArgs) ToCephFSPersistentVolumeSourceOutputWi
 
 // CephFSPersistentVolumeSourceOutput is an output of CephFSPersistentVolumeSource.
 type CephFSPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CephFSPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CephFSPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o CephFSPersistentVolumeSourceOutput) ToCephFSPersistentVolumeSourceOutput() CephFSPersistentVolumeSourceOutput {
@@ -1951,11 +1857,6 @@ func (i *ptrToCephFSPersistentVolumeSource) ToCephFSPersistentVolumeSourcePtrOut
 
 // CephFSPersistentVolumeSourcePtrOutput is an output of *CephFSPersistentVolumeSource.
 type CephFSPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CephFSPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CephFSPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o CephFSPersistentVolumeSourcePtrOutput) ToCephFSPersistentVolumeSourcePtrOutput() CephFSPersistentVolumeSourcePtrOutput {
@@ -2062,11 +1963,6 @@ func (i CephFSVolumeSourceArgs) ToCephFSVolumeSourceOutputWithContext(ctx contex
 type CephFSVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CephFSVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CephFSVolumeSource)(nil))
-}
-
-//go:noinline
 func (o CephFSVolumeSourceOutput) ToCephFSVolumeSourceOutput() CephFSVolumeSourceOutput { return o }
 
 //go:noinline
@@ -2156,11 +2052,6 @@ func (i *ptrToCephFSVolumeSource) ToCephFSVolumeSourcePtrOutputWithContext(ctx c
 
 // CephFSVolumeSourcePtrOutput is an output of *CephFSVolumeSource.
 type CephFSVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CephFSVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CephFSVolumeSource)(nil))
-}
 
 //go:noinline
 func (o CephFSVolumeSourcePtrOutput) ToCephFSVolumeSourcePtrOutput() CephFSVolumeSourcePtrOutput {
@@ -2259,11 +2150,6 @@ func (i CinderPersistentVolumeSourceArgs) ToCinderPersistentVolumeSourceOutputWi
 type CinderPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CinderPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CinderPersistentVolumeSource)(nil))
-}
-
-//go:noinline
 func (o CinderPersistentVolumeSourceOutput) ToCinderPersistentVolumeSourceOutput() CinderPersistentVolumeSourceOutput {
 	return o
 }
@@ -2345,11 +2231,6 @@ func (i *ptrToCinderPersistentVolumeSource) ToCinderPersistentVolumeSourcePtrOut
 
 // CinderPersistentVolumeSourcePtrOutput is an output of *CinderPersistentVolumeSource.
 type CinderPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CinderPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CinderPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o CinderPersistentVolumeSourcePtrOutput) ToCinderPersistentVolumeSourcePtrOutput() CinderPersistentVolumeSourcePtrOutput {
@@ -2438,11 +2319,6 @@ func (i CinderVolumeSourceArgs) ToCinderVolumeSourceOutputWithContext(ctx contex
 type CinderVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CinderVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CinderVolumeSource)(nil))
-}
-
-//go:noinline
 func (o CinderVolumeSourceOutput) ToCinderVolumeSourceOutput() CinderVolumeSourceOutput { return o }
 
 //go:noinline
@@ -2524,11 +2400,6 @@ func (i *ptrToCinderVolumeSource) ToCinderVolumeSourcePtrOutputWithContext(ctx c
 type CinderVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CinderVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CinderVolumeSource)(nil))
-}
-
-//go:noinline
 func (o CinderVolumeSourcePtrOutput) ToCinderVolumeSourcePtrOutput() CinderVolumeSourcePtrOutput {
 	return o
 }
@@ -2605,9 +2476,6 @@ func (i ClaimSourceArgs) ToClaimSourceOutputWithContext(ctx context.Context) Cla
 type ClaimSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClaimSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*ClaimSource)(nil)) }
-
-//go:noinline
 func (o ClaimSourceOutput) ToClaimSourceOutput() ClaimSourceOutput { return o }
 
 //go:noinline
@@ -2675,9 +2543,6 @@ func (i *ptrToClaimSource) ToClaimSourcePtrOutputWithContext(ctx context.Context
 type ClaimSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClaimSourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ClaimSource)(nil)) }
-
-//go:noinline
 func (o ClaimSourcePtrOutput) ToClaimSourcePtrOutput() ClaimSourcePtrOutput { return o }
 
 //go:noinline
@@ -2734,9 +2599,6 @@ func (i ClientIPConfigArgs) ToClientIPConfigOutputWithContext(ctx context.Contex
 
 // ClientIPConfigOutput is an output of ClientIPConfig.
 type ClientIPConfigOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClientIPConfigOutput) ElementType() reflect.Type { return impl.ElemOf((*ClientIPConfig)(nil)) }
 
 //go:noinline
 func (o ClientIPConfigOutput) ToClientIPConfigOutput() ClientIPConfigOutput { return o }
@@ -2801,9 +2663,6 @@ func (i *ptrToClientIPConfig) ToClientIPConfigPtrOutputWithContext(ctx context.C
 
 // ClientIPConfigPtrOutput is an output of *ClientIPConfig.
 type ClientIPConfigPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClientIPConfigPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ClientIPConfig)(nil)) }
 
 //go:noinline
 func (o ClientIPConfigPtrOutput) ToClientIPConfigPtrOutput() ClientIPConfigPtrOutput { return o }
@@ -2881,11 +2740,6 @@ func (i ClusterTrustBundleProjectionArgs) ToClusterTrustBundleProjectionOutputWi
 
 // ClusterTrustBundleProjectionOutput is an output of ClusterTrustBundleProjection.
 type ClusterTrustBundleProjectionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleProjectionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleProjection)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleProjectionOutput) ToClusterTrustBundleProjectionOutput() ClusterTrustBundleProjectionOutput {
@@ -2979,11 +2833,6 @@ func (i *ptrToClusterTrustBundleProjection) ToClusterTrustBundleProjectionPtrOut
 
 // ClusterTrustBundleProjectionPtrOutput is an output of *ClusterTrustBundleProjection.
 type ClusterTrustBundleProjectionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleProjectionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundleProjection)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleProjectionPtrOutput) ToClusterTrustBundleProjectionPtrOutput() ClusterTrustBundleProjectionPtrOutput {
@@ -3081,11 +2930,6 @@ func (i ComponentConditionArgs) ToComponentConditionOutputWithContext(ctx contex
 type ComponentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ComponentConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ComponentCondition)(nil))
-}
-
-//go:noinline
 func (o ComponentConditionOutput) ToComponentConditionOutput() ComponentConditionOutput { return o }
 
 //go:noinline
@@ -3141,11 +2985,6 @@ func (i ComponentConditionArray) ToComponentConditionArrayOutputWithContext(ctx 
 
 // ComponentConditionArrayOutput is an output of []ComponentCondition.
 type ComponentConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ComponentConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ComponentCondition)(nil))
-}
 
 //go:noinline
 func (o ComponentConditionArrayOutput) ToComponentConditionArrayOutput() ComponentConditionArrayOutput {
@@ -3211,9 +3050,6 @@ func (i ComponentStatusArgs) ToComponentStatusOutputWithContext(ctx context.Cont
 type ComponentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ComponentStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ComponentStatus)(nil)) }
-
-//go:noinline
 func (o ComponentStatusOutput) ToComponentStatusOutput() ComponentStatusOutput { return o }
 
 //go:noinline
@@ -3267,11 +3103,6 @@ func (i ComponentStatusArray) ToComponentStatusArrayOutputWithContext(ctx contex
 
 // ComponentStatusArrayOutput is an output of []ComponentStatus.
 type ComponentStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ComponentStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ComponentStatus)(nil))
-}
 
 //go:noinline
 func (o ComponentStatusArrayOutput) ToComponentStatusArrayOutput() ComponentStatusArrayOutput {
@@ -3337,11 +3168,6 @@ func (i ComponentStatusListArgs) ToComponentStatusListOutputWithContext(ctx cont
 
 // ComponentStatusListOutput is an output of ComponentStatusList.
 type ComponentStatusListOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ComponentStatusListOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ComponentStatusList)(nil))
-}
 
 //go:noinline
 func (o ComponentStatusListOutput) ToComponentStatusListOutput() ComponentStatusListOutput { return o }
@@ -3429,9 +3255,6 @@ func (i ConfigMapTypeArgs) ToConfigMapTypeOutputWithContext(ctx context.Context)
 type ConfigMapTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ConfigMapType)(nil)) }
-
-//go:noinline
 func (o ConfigMapTypeOutput) ToConfigMapTypeOutput() ConfigMapTypeOutput { return o }
 
 //go:noinline
@@ -3497,11 +3320,6 @@ func (i ConfigMapTypeArray) ToConfigMapTypeArrayOutputWithContext(ctx context.Co
 type ConfigMapTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ConfigMapType)(nil))
-}
-
-//go:noinline
 func (o ConfigMapTypeArrayOutput) ToConfigMapTypeArrayOutput() ConfigMapTypeArrayOutput { return o }
 
 //go:noinline
@@ -3556,11 +3374,6 @@ func (i ConfigMapEnvSourceArgs) ToConfigMapEnvSourceOutputWithContext(ctx contex
 
 // ConfigMapEnvSourceOutput is an output of ConfigMapEnvSource.
 type ConfigMapEnvSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapEnvSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapEnvSource)(nil))
-}
 
 //go:noinline
 func (o ConfigMapEnvSourceOutput) ToConfigMapEnvSourceOutput() ConfigMapEnvSourceOutput { return o }
@@ -3634,11 +3447,6 @@ func (i *ptrToConfigMapEnvSource) ToConfigMapEnvSourcePtrOutputWithContext(ctx c
 type ConfigMapEnvSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapEnvSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapEnvSource)(nil))
-}
-
-//go:noinline
 func (o ConfigMapEnvSourcePtrOutput) ToConfigMapEnvSourcePtrOutput() ConfigMapEnvSourcePtrOutput {
 	return o
 }
@@ -3709,11 +3517,6 @@ func (i ConfigMapKeySelectorArgs) ToConfigMapKeySelectorOutputWithContext(ctx co
 
 // ConfigMapKeySelectorOutput is an output of ConfigMapKeySelector.
 type ConfigMapKeySelectorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapKeySelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapKeySelector)(nil))
-}
 
 //go:noinline
 func (o ConfigMapKeySelectorOutput) ToConfigMapKeySelectorOutput() ConfigMapKeySelectorOutput {
@@ -3794,11 +3597,6 @@ func (i *ptrToConfigMapKeySelector) ToConfigMapKeySelectorPtrOutputWithContext(c
 type ConfigMapKeySelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapKeySelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapKeySelector)(nil))
-}
-
-//go:noinline
 func (o ConfigMapKeySelectorPtrOutput) ToConfigMapKeySelectorPtrOutput() ConfigMapKeySelectorPtrOutput {
 	return o
 }
@@ -3877,11 +3675,6 @@ func (i ConfigMapListTypeArgs) ToConfigMapListTypeOutputWithContext(ctx context.
 
 // ConfigMapListTypeOutput is an output of ConfigMapListType.
 type ConfigMapListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapListType)(nil))
-}
 
 //go:noinline
 func (o ConfigMapListTypeOutput) ToConfigMapListTypeOutput() ConfigMapListTypeOutput { return o }
@@ -3965,11 +3758,6 @@ func (i ConfigMapNodeConfigSourceArgs) ToConfigMapNodeConfigSourceOutputWithCont
 
 // ConfigMapNodeConfigSourceOutput is an output of ConfigMapNodeConfigSource.
 type ConfigMapNodeConfigSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapNodeConfigSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapNodeConfigSource)(nil))
-}
 
 //go:noinline
 func (o ConfigMapNodeConfigSourceOutput) ToConfigMapNodeConfigSourceOutput() ConfigMapNodeConfigSourceOutput {
@@ -4060,11 +3848,6 @@ func (i *ptrToConfigMapNodeConfigSource) ToConfigMapNodeConfigSourcePtrOutputWit
 type ConfigMapNodeConfigSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapNodeConfigSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapNodeConfigSource)(nil))
-}
-
-//go:noinline
 func (o ConfigMapNodeConfigSourcePtrOutput) ToConfigMapNodeConfigSourcePtrOutput() ConfigMapNodeConfigSourcePtrOutput {
 	return o
 }
@@ -4152,11 +3935,6 @@ func (i ConfigMapProjectionArgs) ToConfigMapProjectionOutputWithContext(ctx cont
 type ConfigMapProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapProjectionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapProjection)(nil))
-}
-
-//go:noinline
 func (o ConfigMapProjectionOutput) ToConfigMapProjectionOutput() ConfigMapProjectionOutput { return o }
 
 //go:noinline
@@ -4231,11 +4009,6 @@ func (i *ptrToConfigMapProjection) ToConfigMapProjectionPtrOutputWithContext(ctx
 
 // ConfigMapProjectionPtrOutput is an output of *ConfigMapProjection.
 type ConfigMapProjectionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapProjectionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapProjection)(nil))
-}
 
 //go:noinline
 func (o ConfigMapProjectionPtrOutput) ToConfigMapProjectionPtrOutput() ConfigMapProjectionPtrOutput {
@@ -4321,11 +4094,6 @@ func (i ConfigMapVolumeSourceArgs) ToConfigMapVolumeSourceOutputWithContext(ctx 
 
 // ConfigMapVolumeSourceOutput is an output of ConfigMapVolumeSource.
 type ConfigMapVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapVolumeSource)(nil))
-}
 
 //go:noinline
 func (o ConfigMapVolumeSourceOutput) ToConfigMapVolumeSourceOutput() ConfigMapVolumeSourceOutput {
@@ -4414,11 +4182,6 @@ func (i *ptrToConfigMapVolumeSource) ToConfigMapVolumeSourcePtrOutputWithContext
 
 // ConfigMapVolumeSourcePtrOutput is an output of *ConfigMapVolumeSource.
 type ConfigMapVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapVolumeSource)(nil))
-}
 
 //go:noinline
 func (o ConfigMapVolumeSourcePtrOutput) ToConfigMapVolumeSourcePtrOutput() ConfigMapVolumeSourcePtrOutput {
@@ -4592,9 +4355,6 @@ func (i ContainerArgs) ToContainerOutputWithContext(ctx context.Context) Contain
 type ContainerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerOutput) ElementType() reflect.Type { return impl.ElemOf((*Container)(nil)) }
-
-//go:noinline
 func (o ContainerOutput) ToContainerOutput() ContainerOutput { return o }
 
 //go:noinline
@@ -4753,9 +4513,6 @@ func (i ContainerArray) ToContainerArrayOutputWithContext(ctx context.Context) C
 type ContainerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Container)(nil)) }
-
-//go:noinline
 func (o ContainerArrayOutput) ToContainerArrayOutput() ContainerArrayOutput { return o }
 
 //go:noinline
@@ -4816,11 +4573,6 @@ func (i ContainerExtendedResourceRequestArgs) ToContainerExtendedResourceRequest
 type ContainerExtendedResourceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerExtendedResourceRequestOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerExtendedResourceRequest)(nil))
-}
-
-//go:noinline
 func (o ContainerExtendedResourceRequestOutput) ToContainerExtendedResourceRequestOutput() ContainerExtendedResourceRequestOutput {
 	return o
 }
@@ -4873,11 +4625,6 @@ func (i ContainerExtendedResourceRequestArray) ToContainerExtendedResourceReques
 
 // ContainerExtendedResourceRequestArrayOutput is an output of []ContainerExtendedResourceRequest.
 type ContainerExtendedResourceRequestArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerExtendedResourceRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerExtendedResourceRequest)(nil))
-}
 
 //go:noinline
 func (o ContainerExtendedResourceRequestArrayOutput) ToContainerExtendedResourceRequestArrayOutput() ContainerExtendedResourceRequestArrayOutput {
@@ -4936,9 +4683,6 @@ func (i ContainerImageArgs) ToContainerImageOutputWithContext(ctx context.Contex
 type ContainerImageOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerImageOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerImage)(nil)) }
-
-//go:noinline
 func (o ContainerImageOutput) ToContainerImageOutput() ContainerImageOutput { return o }
 
 //go:noinline
@@ -4982,11 +4726,6 @@ func (i ContainerImageArray) ToContainerImageArrayOutputWithContext(ctx context.
 
 // ContainerImageArrayOutput is an output of []ContainerImage.
 type ContainerImageArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerImageArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerImage)(nil))
-}
 
 //go:noinline
 func (o ContainerImageArrayOutput) ToContainerImageArrayOutput() ContainerImageArrayOutput { return o }
@@ -5055,9 +4794,6 @@ func (i ContainerPortArgs) ToContainerPortOutputWithContext(ctx context.Context)
 type ContainerPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerPortOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerPort)(nil)) }
-
-//go:noinline
 func (o ContainerPortOutput) ToContainerPortOutput() ContainerPortOutput { return o }
 
 //go:noinline
@@ -5118,11 +4854,6 @@ func (i ContainerPortArray) ToContainerPortArrayOutputWithContext(ctx context.Co
 type ContainerPortArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerPortArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerPort)(nil))
-}
-
-//go:noinline
 func (o ContainerPortArrayOutput) ToContainerPortArrayOutput() ContainerPortArrayOutput { return o }
 
 //go:noinline
@@ -5179,11 +4910,6 @@ func (i ContainerResizePolicyArgs) ToContainerResizePolicyOutputWithContext(ctx 
 type ContainerResizePolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResizePolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResizePolicy)(nil))
-}
-
-//go:noinline
 func (o ContainerResizePolicyOutput) ToContainerResizePolicyOutput() ContainerResizePolicyOutput {
 	return o
 }
@@ -5231,11 +4957,6 @@ func (i ContainerResizePolicyArray) ToContainerResizePolicyArrayOutputWithContex
 
 // ContainerResizePolicyArrayOutput is an output of []ContainerResizePolicy.
 type ContainerResizePolicyArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerResizePolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerResizePolicy)(nil))
-}
 
 //go:noinline
 func (o ContainerResizePolicyArrayOutput) ToContainerResizePolicyArrayOutput() ContainerResizePolicyArrayOutput {
@@ -5296,11 +5017,6 @@ func (i ContainerRestartRuleArgs) ToContainerRestartRuleOutputWithContext(ctx co
 type ContainerRestartRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerRestartRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerRestartRule)(nil))
-}
-
-//go:noinline
 func (o ContainerRestartRuleOutput) ToContainerRestartRuleOutput() ContainerRestartRuleOutput {
 	return o
 }
@@ -5348,11 +5064,6 @@ func (i ContainerRestartRuleArray) ToContainerRestartRuleArrayOutputWithContext(
 
 // ContainerRestartRuleArrayOutput is an output of []ContainerRestartRule.
 type ContainerRestartRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerRestartRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerRestartRule)(nil))
-}
 
 //go:noinline
 func (o ContainerRestartRuleArrayOutput) ToContainerRestartRuleArrayOutput() ContainerRestartRuleArrayOutput {
@@ -5411,11 +5122,6 @@ func (i ContainerRestartRuleOnExitCodesArgs) ToContainerRestartRuleOnExitCodesOu
 
 // ContainerRestartRuleOnExitCodesOutput is an output of ContainerRestartRuleOnExitCodes.
 type ContainerRestartRuleOnExitCodesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerRestartRuleOnExitCodesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerRestartRuleOnExitCodes)(nil))
-}
 
 //go:noinline
 func (o ContainerRestartRuleOnExitCodesOutput) ToContainerRestartRuleOnExitCodesOutput() ContainerRestartRuleOnExitCodesOutput {
@@ -5491,11 +5197,6 @@ func (i *ptrToContainerRestartRuleOnExitCodes) ToContainerRestartRuleOnExitCodes
 type ContainerRestartRuleOnExitCodesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerRestartRuleOnExitCodesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerRestartRuleOnExitCodes)(nil))
-}
-
-//go:noinline
 func (o ContainerRestartRuleOnExitCodesPtrOutput) ToContainerRestartRuleOnExitCodesPtrOutput() ContainerRestartRuleOnExitCodesPtrOutput {
 	return o
 }
@@ -5564,9 +5265,6 @@ func (i ContainerStateArgs) ToContainerStateOutputWithContext(ctx context.Contex
 
 // ContainerStateOutput is an output of ContainerState.
 type ContainerStateOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStateOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerState)(nil)) }
 
 //go:noinline
 func (o ContainerStateOutput) ToContainerStateOutput() ContainerStateOutput { return o }
@@ -5643,9 +5341,6 @@ func (i *ptrToContainerState) ToContainerStatePtrOutputWithContext(ctx context.C
 type ContainerStatePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStatePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ContainerState)(nil)) }
-
-//go:noinline
 func (o ContainerStatePtrOutput) ToContainerStatePtrOutput() ContainerStatePtrOutput { return o }
 
 //go:noinline
@@ -5711,11 +5406,6 @@ func (i ContainerStateRunningArgs) ToContainerStateRunningOutputWithContext(ctx 
 
 // ContainerStateRunningOutput is an output of ContainerStateRunning.
 type ContainerStateRunningOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStateRunningOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerStateRunning)(nil))
-}
 
 //go:noinline
 func (o ContainerStateRunningOutput) ToContainerStateRunningOutput() ContainerStateRunningOutput {
@@ -5784,11 +5474,6 @@ func (i *ptrToContainerStateRunning) ToContainerStateRunningPtrOutputWithContext
 
 // ContainerStateRunningPtrOutput is an output of *ContainerStateRunning.
 type ContainerStateRunningPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStateRunningPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerStateRunning)(nil))
-}
 
 //go:noinline
 func (o ContainerStateRunningPtrOutput) ToContainerStateRunningPtrOutput() ContainerStateRunningPtrOutput {
@@ -5872,11 +5557,6 @@ func (i ContainerStateTerminatedArgs) ToContainerStateTerminatedOutputWithContex
 
 // ContainerStateTerminatedOutput is an output of ContainerStateTerminated.
 type ContainerStateTerminatedOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStateTerminatedOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerStateTerminated)(nil))
-}
 
 //go:noinline
 func (o ContainerStateTerminatedOutput) ToContainerStateTerminatedOutput() ContainerStateTerminatedOutput {
@@ -5977,11 +5657,6 @@ func (i *ptrToContainerStateTerminated) ToContainerStateTerminatedPtrOutputWithC
 type ContainerStateTerminatedPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStateTerminatedPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerStateTerminated)(nil))
-}
-
-//go:noinline
 func (o ContainerStateTerminatedPtrOutput) ToContainerStateTerminatedPtrOutput() ContainerStateTerminatedPtrOutput {
 	return o
 }
@@ -6075,11 +5750,6 @@ func (i ContainerStateWaitingArgs) ToContainerStateWaitingOutputWithContext(ctx 
 type ContainerStateWaitingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStateWaitingOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerStateWaiting)(nil))
-}
-
-//go:noinline
 func (o ContainerStateWaitingOutput) ToContainerStateWaitingOutput() ContainerStateWaitingOutput {
 	return o
 }
@@ -6151,11 +5821,6 @@ func (i *ptrToContainerStateWaiting) ToContainerStateWaitingPtrOutputWithContext
 
 // ContainerStateWaitingPtrOutput is an output of *ContainerStateWaiting.
 type ContainerStateWaitingPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStateWaitingPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerStateWaiting)(nil))
-}
 
 //go:noinline
 func (o ContainerStateWaitingPtrOutput) ToContainerStateWaitingPtrOutput() ContainerStateWaitingPtrOutput {
@@ -6276,9 +5941,6 @@ func (i ContainerStatusArgs) ToContainerStatusOutputWithContext(ctx context.Cont
 type ContainerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerStatus)(nil)) }
-
-//go:noinline
 func (o ContainerStatusOutput) ToContainerStatusOutput() ContainerStatusOutput { return o }
 
 //go:noinline
@@ -6389,11 +6051,6 @@ func (i ContainerStatusArray) ToContainerStatusArrayOutputWithContext(ctx contex
 type ContainerStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerStatus)(nil))
-}
-
-//go:noinline
 func (o ContainerStatusArrayOutput) ToContainerStatusArrayOutput() ContainerStatusArrayOutput {
 	return o
 }
@@ -6444,9 +6101,6 @@ func (i ContainerUserArgs) ToContainerUserOutputWithContext(ctx context.Context)
 
 // ContainerUserOutput is an output of ContainerUser.
 type ContainerUserOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerUserOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerUser)(nil)) }
 
 //go:noinline
 func (o ContainerUserOutput) ToContainerUserOutput() ContainerUserOutput { return o }
@@ -6511,9 +6165,6 @@ func (i *ptrToContainerUser) ToContainerUserPtrOutputWithContext(ctx context.Con
 type ContainerUserPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerUserPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ContainerUser)(nil)) }
-
-//go:noinline
 func (o ContainerUserPtrOutput) ToContainerUserPtrOutput() ContainerUserPtrOutput { return o }
 
 //go:noinline
@@ -6565,9 +6216,6 @@ func (i DaemonEndpointArgs) ToDaemonEndpointOutputWithContext(ctx context.Contex
 
 // DaemonEndpointOutput is an output of DaemonEndpoint.
 type DaemonEndpointOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonEndpointOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonEndpoint)(nil)) }
 
 //go:noinline
 func (o DaemonEndpointOutput) ToDaemonEndpointOutput() DaemonEndpointOutput { return o }
@@ -6634,9 +6282,6 @@ func (i *ptrToDaemonEndpoint) ToDaemonEndpointPtrOutputWithContext(ctx context.C
 type DaemonEndpointPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonEndpointPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonEndpoint)(nil)) }
-
-//go:noinline
 func (o DaemonEndpointPtrOutput) ToDaemonEndpointPtrOutput() DaemonEndpointPtrOutput { return o }
 
 //go:noinline
@@ -6692,11 +6337,6 @@ func (i DownwardAPIProjectionArgs) ToDownwardAPIProjectionOutputWithContext(ctx 
 
 // DownwardAPIProjectionOutput is an output of DownwardAPIProjection.
 type DownwardAPIProjectionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DownwardAPIProjectionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DownwardAPIProjection)(nil))
-}
 
 //go:noinline
 func (o DownwardAPIProjectionOutput) ToDownwardAPIProjectionOutput() DownwardAPIProjectionOutput {
@@ -6765,11 +6405,6 @@ func (i *ptrToDownwardAPIProjection) ToDownwardAPIProjectionPtrOutputWithContext
 
 // DownwardAPIProjectionPtrOutput is an output of *DownwardAPIProjection.
 type DownwardAPIProjectionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DownwardAPIProjectionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DownwardAPIProjection)(nil))
-}
 
 //go:noinline
 func (o DownwardAPIProjectionPtrOutput) ToDownwardAPIProjectionPtrOutput() DownwardAPIProjectionPtrOutput {
@@ -6847,11 +6482,6 @@ func (i DownwardAPIVolumeFileArgs) ToDownwardAPIVolumeFileOutputWithContext(ctx 
 type DownwardAPIVolumeFileOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DownwardAPIVolumeFileOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DownwardAPIVolumeFile)(nil))
-}
-
-//go:noinline
 func (o DownwardAPIVolumeFileOutput) ToDownwardAPIVolumeFileOutput() DownwardAPIVolumeFileOutput {
 	return o
 }
@@ -6916,11 +6546,6 @@ func (i DownwardAPIVolumeFileArray) ToDownwardAPIVolumeFileArrayOutputWithContex
 type DownwardAPIVolumeFileArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DownwardAPIVolumeFileArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DownwardAPIVolumeFile)(nil))
-}
-
-//go:noinline
 func (o DownwardAPIVolumeFileArrayOutput) ToDownwardAPIVolumeFileArrayOutput() DownwardAPIVolumeFileArrayOutput {
 	return o
 }
@@ -6981,11 +6606,6 @@ func (i DownwardAPIVolumeSourceArgs) ToDownwardAPIVolumeSourceOutputWithContext(
 
 // DownwardAPIVolumeSourceOutput is an output of DownwardAPIVolumeSource.
 type DownwardAPIVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DownwardAPIVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DownwardAPIVolumeSource)(nil))
-}
 
 //go:noinline
 func (o DownwardAPIVolumeSourceOutput) ToDownwardAPIVolumeSourceOutput() DownwardAPIVolumeSourceOutput {
@@ -7066,11 +6686,6 @@ func (i *ptrToDownwardAPIVolumeSource) ToDownwardAPIVolumeSourcePtrOutputWithCon
 type DownwardAPIVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DownwardAPIVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DownwardAPIVolumeSource)(nil))
-}
-
-//go:noinline
 func (o DownwardAPIVolumeSourcePtrOutput) ToDownwardAPIVolumeSourcePtrOutput() DownwardAPIVolumeSourcePtrOutput {
 	return o
 }
@@ -7146,11 +6761,6 @@ func (i EmptyDirVolumeSourceArgs) ToEmptyDirVolumeSourceOutputWithContext(ctx co
 
 // EmptyDirVolumeSourceOutput is an output of EmptyDirVolumeSource.
 type EmptyDirVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EmptyDirVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EmptyDirVolumeSource)(nil))
-}
 
 //go:noinline
 func (o EmptyDirVolumeSourceOutput) ToEmptyDirVolumeSourceOutput() EmptyDirVolumeSourceOutput {
@@ -7229,11 +6839,6 @@ func (i *ptrToEmptyDirVolumeSource) ToEmptyDirVolumeSourcePtrOutputWithContext(c
 
 // EmptyDirVolumeSourcePtrOutput is an output of *EmptyDirVolumeSource.
 type EmptyDirVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EmptyDirVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EmptyDirVolumeSource)(nil))
-}
 
 //go:noinline
 func (o EmptyDirVolumeSourcePtrOutput) ToEmptyDirVolumeSourcePtrOutput() EmptyDirVolumeSourcePtrOutput {
@@ -7315,9 +6920,6 @@ func (i EndpointAddressArgs) ToEndpointAddressOutputWithContext(ctx context.Cont
 type EndpointAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointAddressOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointAddress)(nil)) }
-
-//go:noinline
 func (o EndpointAddressOutput) ToEndpointAddressOutput() EndpointAddressOutput { return o }
 
 //go:noinline
@@ -7371,11 +6973,6 @@ func (i EndpointAddressArray) ToEndpointAddressArrayOutputWithContext(ctx contex
 
 // EndpointAddressArrayOutput is an output of []EndpointAddress.
 type EndpointAddressArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointAddressArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointAddress)(nil))
-}
 
 //go:noinline
 func (o EndpointAddressArrayOutput) ToEndpointAddressArrayOutput() EndpointAddressArrayOutput {
@@ -7442,9 +7039,6 @@ func (i EndpointPortArgs) ToEndpointPortOutputWithContext(ctx context.Context) E
 type EndpointPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPortOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPort)(nil)) }
-
-//go:noinline
 func (o EndpointPortOutput) ToEndpointPortOutput() EndpointPortOutput { return o }
 
 //go:noinline
@@ -7498,9 +7092,6 @@ func (i EndpointPortArray) ToEndpointPortArrayOutputWithContext(ctx context.Cont
 
 // EndpointPortArrayOutput is an output of []EndpointPort.
 type EndpointPortArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointPortArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EndpointPort)(nil)) }
 
 //go:noinline
 func (o EndpointPortArrayOutput) ToEndpointPortArrayOutput() EndpointPortArrayOutput { return o }
@@ -7561,9 +7152,6 @@ func (i EndpointSubsetArgs) ToEndpointSubsetOutputWithContext(ctx context.Contex
 type EndpointSubsetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSubsetOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointSubset)(nil)) }
-
-//go:noinline
 func (o EndpointSubsetOutput) ToEndpointSubsetOutput() EndpointSubsetOutput { return o }
 
 //go:noinline
@@ -7612,11 +7200,6 @@ func (i EndpointSubsetArray) ToEndpointSubsetArrayOutputWithContext(ctx context.
 
 // EndpointSubsetArrayOutput is an output of []EndpointSubset.
 type EndpointSubsetArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSubsetArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointSubset)(nil))
-}
 
 //go:noinline
 func (o EndpointSubsetArrayOutput) ToEndpointSubsetArrayOutput() EndpointSubsetArrayOutput { return o }
@@ -7681,9 +7264,6 @@ func (i EndpointsTypeArgs) ToEndpointsTypeOutputWithContext(ctx context.Context)
 type EndpointsTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointsTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointsType)(nil)) }
-
-//go:noinline
 func (o EndpointsTypeOutput) ToEndpointsTypeOutput() EndpointsTypeOutput { return o }
 
 //go:noinline
@@ -7737,11 +7317,6 @@ func (i EndpointsTypeArray) ToEndpointsTypeArrayOutputWithContext(ctx context.Co
 
 // EndpointsTypeArrayOutput is an output of []EndpointsType.
 type EndpointsTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointsTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointsType)(nil))
-}
 
 //go:noinline
 func (o EndpointsTypeArrayOutput) ToEndpointsTypeArrayOutput() EndpointsTypeArrayOutput { return o }
@@ -7805,11 +7380,6 @@ func (i EndpointsListTypeArgs) ToEndpointsListTypeOutputWithContext(ctx context.
 
 // EndpointsListTypeOutput is an output of EndpointsListType.
 type EndpointsListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointsListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointsListType)(nil))
-}
 
 //go:noinline
 func (o EndpointsListTypeOutput) ToEndpointsListTypeOutput() EndpointsListTypeOutput { return o }
@@ -7885,9 +7455,6 @@ func (i EnvFromSourceArgs) ToEnvFromSourceOutputWithContext(ctx context.Context)
 type EnvFromSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EnvFromSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*EnvFromSource)(nil)) }
-
-//go:noinline
 func (o EnvFromSourceOutput) ToEnvFromSourceOutput() EnvFromSourceOutput { return o }
 
 //go:noinline
@@ -7936,11 +7503,6 @@ func (i EnvFromSourceArray) ToEnvFromSourceArrayOutputWithContext(ctx context.Co
 
 // EnvFromSourceArrayOutput is an output of []EnvFromSource.
 type EnvFromSourceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EnvFromSourceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EnvFromSource)(nil))
-}
 
 //go:noinline
 func (o EnvFromSourceArrayOutput) ToEnvFromSourceArrayOutput() EnvFromSourceArrayOutput { return o }
@@ -7999,9 +7561,6 @@ func (i EnvVarArgs) ToEnvVarOutputWithContext(ctx context.Context) EnvVarOutput 
 type EnvVarOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EnvVarOutput) ElementType() reflect.Type { return impl.ElemOf((*EnvVar)(nil)) }
-
-//go:noinline
 func (o EnvVarOutput) ToEnvVarOutput() EnvVarOutput { return o }
 
 //go:noinline
@@ -8048,9 +7607,6 @@ func (i EnvVarArray) ToEnvVarArrayOutputWithContext(ctx context.Context) EnvVarA
 
 // EnvVarArrayOutput is an output of []EnvVar.
 type EnvVarArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EnvVarArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EnvVar)(nil)) }
 
 //go:noinline
 func (o EnvVarArrayOutput) ToEnvVarArrayOutput() EnvVarArrayOutput { return o }
@@ -8117,9 +7673,6 @@ func (i EnvVarSourceArgs) ToEnvVarSourceOutputWithContext(ctx context.Context) E
 
 // EnvVarSourceOutput is an output of EnvVarSource.
 type EnvVarSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EnvVarSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*EnvVarSource)(nil)) }
 
 //go:noinline
 func (o EnvVarSourceOutput) ToEnvVarSourceOutput() EnvVarSourceOutput { return o }
@@ -8202,9 +7755,6 @@ func (i *ptrToEnvVarSource) ToEnvVarSourcePtrOutputWithContext(ctx context.Conte
 
 // EnvVarSourcePtrOutput is an output of *EnvVarSource.
 type EnvVarSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EnvVarSourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EnvVarSource)(nil)) }
 
 //go:noinline
 func (o EnvVarSourcePtrOutput) ToEnvVarSourcePtrOutput() EnvVarSourcePtrOutput { return o }
@@ -8382,11 +7932,6 @@ func (i EphemeralContainerArgs) ToEphemeralContainerOutputWithContext(ctx contex
 type EphemeralContainerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EphemeralContainerOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EphemeralContainer)(nil))
-}
-
-//go:noinline
 func (o EphemeralContainerOutput) ToEphemeralContainerOutput() EphemeralContainerOutput { return o }
 
 //go:noinline
@@ -8554,11 +8099,6 @@ func (i EphemeralContainerArray) ToEphemeralContainerArrayOutputWithContext(ctx 
 type EphemeralContainerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EphemeralContainerArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EphemeralContainer)(nil))
-}
-
-//go:noinline
 func (o EphemeralContainerArrayOutput) ToEphemeralContainerArrayOutput() EphemeralContainerArrayOutput {
 	return o
 }
@@ -8615,11 +8155,6 @@ func (i EphemeralVolumeSourceArgs) ToEphemeralVolumeSourceOutputWithContext(ctx 
 
 // EphemeralVolumeSourceOutput is an output of EphemeralVolumeSource.
 type EphemeralVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EphemeralVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EphemeralVolumeSource)(nil))
-}
 
 //go:noinline
 func (o EphemeralVolumeSourceOutput) ToEphemeralVolumeSourceOutput() EphemeralVolumeSourceOutput {
@@ -8693,11 +8228,6 @@ func (i *ptrToEphemeralVolumeSource) ToEphemeralVolumeSourcePtrOutputWithContext
 
 // EphemeralVolumeSourcePtrOutput is an output of *EphemeralVolumeSource.
 type EphemeralVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EphemeralVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EphemeralVolumeSource)(nil))
-}
 
 //go:noinline
 func (o EphemeralVolumeSourcePtrOutput) ToEphemeralVolumeSourcePtrOutput() EphemeralVolumeSourcePtrOutput {
@@ -8824,9 +8354,6 @@ func (i EventTypeArgs) ToEventTypeOutputWithContext(ctx context.Context) EventTy
 type EventTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventType)(nil)) }
-
-//go:noinline
 func (o EventTypeOutput) ToEventTypeOutput() EventTypeOutput { return o }
 
 //go:noinline
@@ -8945,9 +8472,6 @@ func (i EventTypeArray) ToEventTypeArrayOutputWithContext(ctx context.Context) E
 type EventTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EventType)(nil)) }
-
-//go:noinline
 func (o EventTypeArrayOutput) ToEventTypeArrayOutput() EventTypeArrayOutput { return o }
 
 //go:noinline
@@ -9007,9 +8531,6 @@ func (i EventListTypeArgs) ToEventListTypeOutputWithContext(ctx context.Context)
 
 // EventListTypeOutput is an output of EventListType.
 type EventListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventListType)(nil)) }
 
 //go:noinline
 func (o EventListTypeOutput) ToEventListTypeOutput() EventListTypeOutput { return o }
@@ -9085,9 +8606,6 @@ func (i EventSeriesArgs) ToEventSeriesOutputWithContext(ctx context.Context) Eve
 type EventSeriesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventSeriesOutput) ElementType() reflect.Type { return impl.ElemOf((*EventSeries)(nil)) }
-
-//go:noinline
 func (o EventSeriesOutput) ToEventSeriesOutput() EventSeriesOutput { return o }
 
 //go:noinline
@@ -9160,9 +8678,6 @@ func (i *ptrToEventSeries) ToEventSeriesPtrOutputWithContext(ctx context.Context
 type EventSeriesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventSeriesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EventSeries)(nil)) }
-
-//go:noinline
 func (o EventSeriesPtrOutput) ToEventSeriesPtrOutput() EventSeriesPtrOutput { return o }
 
 //go:noinline
@@ -9228,9 +8743,6 @@ func (i EventSourceArgs) ToEventSourceOutputWithContext(ctx context.Context) Eve
 
 // EventSourceOutput is an output of EventSource.
 type EventSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*EventSource)(nil)) }
 
 //go:noinline
 func (o EventSourceOutput) ToEventSourceOutput() EventSourceOutput { return o }
@@ -9300,9 +8812,6 @@ func (i *ptrToEventSource) ToEventSourcePtrOutputWithContext(ctx context.Context
 type EventSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventSourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EventSource)(nil)) }
-
-//go:noinline
 func (o EventSourcePtrOutput) ToEventSourcePtrOutput() EventSourcePtrOutput { return o }
 
 //go:noinline
@@ -9367,11 +8876,6 @@ func (i EvictionResponderArgs) ToEvictionResponderOutputWithContext(ctx context.
 type EvictionResponderOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionResponderOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionResponder)(nil))
-}
-
-//go:noinline
 func (o EvictionResponderOutput) ToEvictionResponderOutput() EvictionResponderOutput { return o }
 
 //go:noinline
@@ -9417,11 +8921,6 @@ func (i EvictionResponderArray) ToEvictionResponderArrayOutputWithContext(ctx co
 
 // EvictionResponderArrayOutput is an output of []EvictionResponder.
 type EvictionResponderArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionResponderArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EvictionResponder)(nil))
-}
 
 //go:noinline
 func (o EvictionResponderArrayOutput) ToEvictionResponderArrayOutput() EvictionResponderArrayOutput {
@@ -9474,9 +8973,6 @@ func (i ExecActionArgs) ToExecActionOutputWithContext(ctx context.Context) ExecA
 
 // ExecActionOutput is an output of ExecAction.
 type ExecActionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExecActionOutput) ElementType() reflect.Type { return impl.ElemOf((*ExecAction)(nil)) }
 
 //go:noinline
 func (o ExecActionOutput) ToExecActionOutput() ExecActionOutput { return o }
@@ -9537,9 +9033,6 @@ func (i *ptrToExecAction) ToExecActionPtrOutputWithContext(ctx context.Context) 
 
 // ExecActionPtrOutput is an output of *ExecAction.
 type ExecActionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExecActionPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ExecAction)(nil)) }
 
 //go:noinline
 func (o ExecActionPtrOutput) ToExecActionPtrOutput() ExecActionPtrOutput { return o }
@@ -9609,9 +9102,6 @@ func (i FCVolumeSourceArgs) ToFCVolumeSourceOutputWithContext(ctx context.Contex
 
 // FCVolumeSourceOutput is an output of FCVolumeSource.
 type FCVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FCVolumeSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*FCVolumeSource)(nil)) }
 
 //go:noinline
 func (o FCVolumeSourceOutput) ToFCVolumeSourceOutput() FCVolumeSourceOutput { return o }
@@ -9696,9 +9186,6 @@ func (i *ptrToFCVolumeSource) ToFCVolumeSourcePtrOutputWithContext(ctx context.C
 
 // FCVolumeSourcePtrOutput is an output of *FCVolumeSource.
 type FCVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FCVolumeSourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*FCVolumeSource)(nil)) }
 
 //go:noinline
 func (o FCVolumeSourcePtrOutput) ToFCVolumeSourcePtrOutput() FCVolumeSourcePtrOutput { return o }
@@ -9788,9 +9275,6 @@ func (i FileKeySelectorArgs) ToFileKeySelectorOutputWithContext(ctx context.Cont
 type FileKeySelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FileKeySelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*FileKeySelector)(nil)) }
-
-//go:noinline
 func (o FileKeySelectorOutput) ToFileKeySelectorOutput() FileKeySelectorOutput { return o }
 
 //go:noinline
@@ -9868,11 +9352,6 @@ func (i *ptrToFileKeySelector) ToFileKeySelectorPtrOutputWithContext(ctx context
 
 // FileKeySelectorPtrOutput is an output of *FileKeySelector.
 type FileKeySelectorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FileKeySelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FileKeySelector)(nil))
-}
 
 //go:noinline
 func (o FileKeySelectorPtrOutput) ToFileKeySelectorPtrOutput() FileKeySelectorPtrOutput { return o }
@@ -9963,11 +9442,6 @@ func (i FlexPersistentVolumeSourceArgs) ToFlexPersistentVolumeSourceOutputWithCo
 type FlexPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlexPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlexPersistentVolumeSource)(nil))
-}
-
-//go:noinline
 func (o FlexPersistentVolumeSourceOutput) ToFlexPersistentVolumeSourceOutput() FlexPersistentVolumeSourceOutput {
 	return o
 }
@@ -10054,11 +9528,6 @@ func (i *ptrToFlexPersistentVolumeSource) ToFlexPersistentVolumeSourcePtrOutputW
 
 // FlexPersistentVolumeSourcePtrOutput is an output of *FlexPersistentVolumeSource.
 type FlexPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlexPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlexPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o FlexPersistentVolumeSourcePtrOutput) ToFlexPersistentVolumeSourcePtrOutput() FlexPersistentVolumeSourcePtrOutput {
@@ -10154,11 +9623,6 @@ func (i FlexVolumeSourceArgs) ToFlexVolumeSourceOutputWithContext(ctx context.Co
 type FlexVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlexVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlexVolumeSource)(nil))
-}
-
-//go:noinline
 func (o FlexVolumeSourceOutput) ToFlexVolumeSourceOutput() FlexVolumeSourceOutput { return o }
 
 //go:noinline
@@ -10245,11 +9709,6 @@ func (i *ptrToFlexVolumeSource) ToFlexVolumeSourcePtrOutputWithContext(ctx conte
 type FlexVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlexVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlexVolumeSource)(nil))
-}
-
-//go:noinline
 func (o FlexVolumeSourcePtrOutput) ToFlexVolumeSourcePtrOutput() FlexVolumeSourcePtrOutput { return o }
 
 //go:noinline
@@ -10331,11 +9790,6 @@ func (i FlockerVolumeSourceArgs) ToFlockerVolumeSourceOutputWithContext(ctx cont
 type FlockerVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlockerVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlockerVolumeSource)(nil))
-}
-
-//go:noinline
 func (o FlockerVolumeSourceOutput) ToFlockerVolumeSourceOutput() FlockerVolumeSourceOutput { return o }
 
 //go:noinline
@@ -10405,11 +9859,6 @@ func (i *ptrToFlockerVolumeSource) ToFlockerVolumeSourcePtrOutputWithContext(ctx
 
 // FlockerVolumeSourcePtrOutput is an output of *FlockerVolumeSource.
 type FlockerVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlockerVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlockerVolumeSource)(nil))
-}
 
 //go:noinline
 func (o FlockerVolumeSourcePtrOutput) ToFlockerVolumeSourcePtrOutput() FlockerVolumeSourcePtrOutput {
@@ -10486,11 +9935,6 @@ func (i GCEPersistentDiskVolumeSourceArgs) ToGCEPersistentDiskVolumeSourceOutput
 
 // GCEPersistentDiskVolumeSourceOutput is an output of GCEPersistentDiskVolumeSource.
 type GCEPersistentDiskVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GCEPersistentDiskVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GCEPersistentDiskVolumeSource)(nil))
-}
 
 //go:noinline
 func (o GCEPersistentDiskVolumeSourceOutput) ToGCEPersistentDiskVolumeSourceOutput() GCEPersistentDiskVolumeSourceOutput {
@@ -10576,11 +10020,6 @@ func (i *ptrToGCEPersistentDiskVolumeSource) ToGCEPersistentDiskVolumeSourcePtrO
 type GCEPersistentDiskVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GCEPersistentDiskVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GCEPersistentDiskVolumeSource)(nil))
-}
-
-//go:noinline
 func (o GCEPersistentDiskVolumeSourcePtrOutput) ToGCEPersistentDiskVolumeSourcePtrOutput() GCEPersistentDiskVolumeSourcePtrOutput {
 	return o
 }
@@ -10661,9 +10100,6 @@ func (i GRPCActionArgs) ToGRPCActionOutputWithContext(ctx context.Context) GRPCA
 type GRPCActionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GRPCActionOutput) ElementType() reflect.Type { return impl.ElemOf((*GRPCAction)(nil)) }
-
-//go:noinline
 func (o GRPCActionOutput) ToGRPCActionOutput() GRPCActionOutput { return o }
 
 //go:noinline
@@ -10732,9 +10168,6 @@ func (i *ptrToGRPCAction) ToGRPCActionPtrOutputWithContext(ctx context.Context) 
 
 // GRPCActionPtrOutput is an output of *GRPCAction.
 type GRPCActionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GRPCActionPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*GRPCAction)(nil)) }
 
 //go:noinline
 func (o GRPCActionPtrOutput) ToGRPCActionPtrOutput() GRPCActionPtrOutput { return o }
@@ -10808,11 +10241,6 @@ func (i GitRepoVolumeSourceArgs) ToGitRepoVolumeSourceOutputWithContext(ctx cont
 
 // GitRepoVolumeSourceOutput is an output of GitRepoVolumeSource.
 type GitRepoVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GitRepoVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GitRepoVolumeSource)(nil))
-}
 
 //go:noinline
 func (o GitRepoVolumeSourceOutput) ToGitRepoVolumeSourceOutput() GitRepoVolumeSourceOutput { return o }
@@ -10889,11 +10317,6 @@ func (i *ptrToGitRepoVolumeSource) ToGitRepoVolumeSourcePtrOutputWithContext(ctx
 
 // GitRepoVolumeSourcePtrOutput is an output of *GitRepoVolumeSource.
 type GitRepoVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GitRepoVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GitRepoVolumeSource)(nil))
-}
 
 //go:noinline
 func (o GitRepoVolumeSourcePtrOutput) ToGitRepoVolumeSourcePtrOutput() GitRepoVolumeSourcePtrOutput {
@@ -10975,11 +10398,6 @@ func (i GlusterfsPersistentVolumeSourceArgs) ToGlusterfsPersistentVolumeSourceOu
 
 // GlusterfsPersistentVolumeSourceOutput is an output of GlusterfsPersistentVolumeSource.
 type GlusterfsPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GlusterfsPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GlusterfsPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o GlusterfsPersistentVolumeSourceOutput) ToGlusterfsPersistentVolumeSourceOutput() GlusterfsPersistentVolumeSourceOutput {
@@ -11065,11 +10483,6 @@ func (i *ptrToGlusterfsPersistentVolumeSource) ToGlusterfsPersistentVolumeSource
 type GlusterfsPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GlusterfsPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GlusterfsPersistentVolumeSource)(nil))
-}
-
-//go:noinline
 func (o GlusterfsPersistentVolumeSourcePtrOutput) ToGlusterfsPersistentVolumeSourcePtrOutput() GlusterfsPersistentVolumeSourcePtrOutput {
 	return o
 }
@@ -11152,11 +10565,6 @@ func (i GlusterfsVolumeSourceArgs) ToGlusterfsVolumeSourceOutputWithContext(ctx 
 type GlusterfsVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GlusterfsVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GlusterfsVolumeSource)(nil))
-}
-
-//go:noinline
 func (o GlusterfsVolumeSourceOutput) ToGlusterfsVolumeSourceOutput() GlusterfsVolumeSourceOutput {
 	return o
 }
@@ -11233,11 +10641,6 @@ func (i *ptrToGlusterfsVolumeSource) ToGlusterfsVolumeSourcePtrOutputWithContext
 
 // GlusterfsVolumeSourcePtrOutput is an output of *GlusterfsVolumeSource.
 type GlusterfsVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GlusterfsVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GlusterfsVolumeSource)(nil))
-}
 
 //go:noinline
 func (o GlusterfsVolumeSourcePtrOutput) ToGlusterfsVolumeSourcePtrOutput() GlusterfsVolumeSourcePtrOutput {
@@ -11327,9 +10730,6 @@ func (i HTTPGetActionArgs) ToHTTPGetActionOutputWithContext(ctx context.Context)
 type HTTPGetActionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPGetActionOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPGetAction)(nil)) }
-
-//go:noinline
 func (o HTTPGetActionOutput) ToHTTPGetActionOutput() HTTPGetActionOutput { return o }
 
 //go:noinline
@@ -11417,9 +10817,6 @@ func (i *ptrToHTTPGetAction) ToHTTPGetActionPtrOutputWithContext(ctx context.Con
 type HTTPGetActionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPGetActionPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*HTTPGetAction)(nil)) }
-
-//go:noinline
 func (o HTTPGetActionPtrOutput) ToHTTPGetActionPtrOutput() HTTPGetActionPtrOutput { return o }
 
 //go:noinline
@@ -11502,9 +10899,6 @@ func (i HTTPHeaderArgs) ToHTTPHeaderOutputWithContext(ctx context.Context) HTTPH
 type HTTPHeaderOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPHeaderOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPHeader)(nil)) }
-
-//go:noinline
 func (o HTTPHeaderOutput) ToHTTPHeaderOutput() HTTPHeaderOutput { return o }
 
 //go:noinline
@@ -11546,9 +10940,6 @@ func (i HTTPHeaderArray) ToHTTPHeaderArrayOutputWithContext(ctx context.Context)
 
 // HTTPHeaderArrayOutput is an output of []HTTPHeader.
 type HTTPHeaderArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPHeaderArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]HTTPHeader)(nil)) }
 
 //go:noinline
 func (o HTTPHeaderArrayOutput) ToHTTPHeaderArrayOutput() HTTPHeaderArrayOutput { return o }
@@ -11604,9 +10995,6 @@ func (i HandlerArgs) ToHandlerOutputWithContext(ctx context.Context) HandlerOutp
 
 // HandlerOutput is an output of Handler.
 type HandlerOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HandlerOutput) ElementType() reflect.Type { return impl.ElemOf((*Handler)(nil)) }
 
 //go:noinline
 func (o HandlerOutput) ToHandlerOutput() HandlerOutput { return o }
@@ -11669,9 +11057,6 @@ func (i HostAliasArgs) ToHostAliasOutputWithContext(ctx context.Context) HostAli
 type HostAliasOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HostAliasOutput) ElementType() reflect.Type { return impl.ElemOf((*HostAlias)(nil)) }
-
-//go:noinline
 func (o HostAliasOutput) ToHostAliasOutput() HostAliasOutput { return o }
 
 //go:noinline
@@ -11713,9 +11098,6 @@ func (i HostAliasArray) ToHostAliasArrayOutputWithContext(ctx context.Context) H
 
 // HostAliasArrayOutput is an output of []HostAlias.
 type HostAliasArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostAliasArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]HostAlias)(nil)) }
 
 //go:noinline
 func (o HostAliasArrayOutput) ToHostAliasArrayOutput() HostAliasArrayOutput { return o }
@@ -11766,9 +11148,6 @@ func (i HostIPArgs) ToHostIPOutputWithContext(ctx context.Context) HostIPOutput 
 type HostIPOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HostIPOutput) ElementType() reflect.Type { return impl.ElemOf((*HostIP)(nil)) }
-
-//go:noinline
 func (o HostIPOutput) ToHostIPOutput() HostIPOutput { return o }
 
 //go:noinline
@@ -11805,9 +11184,6 @@ func (i HostIPArray) ToHostIPArrayOutputWithContext(ctx context.Context) HostIPA
 
 // HostIPArrayOutput is an output of []HostIP.
 type HostIPArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostIPArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]HostIP)(nil)) }
 
 //go:noinline
 func (o HostIPArrayOutput) ToHostIPArrayOutput() HostIPArrayOutput { return o }
@@ -11864,11 +11240,6 @@ func (i HostPathVolumeSourceArgs) ToHostPathVolumeSourceOutputWithContext(ctx co
 
 // HostPathVolumeSourceOutput is an output of HostPathVolumeSource.
 type HostPathVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostPathVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HostPathVolumeSource)(nil))
-}
 
 //go:noinline
 func (o HostPathVolumeSourceOutput) ToHostPathVolumeSourceOutput() HostPathVolumeSourceOutput {
@@ -11942,11 +11313,6 @@ func (i *ptrToHostPathVolumeSource) ToHostPathVolumeSourcePtrOutputWithContext(c
 
 // HostPathVolumeSourcePtrOutput is an output of *HostPathVolumeSource.
 type HostPathVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostPathVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HostPathVolumeSource)(nil))
-}
 
 //go:noinline
 func (o HostPathVolumeSourcePtrOutput) ToHostPathVolumeSourcePtrOutput() HostPathVolumeSourcePtrOutput {
@@ -12051,11 +11417,6 @@ func (i ISCSIPersistentVolumeSourceArgs) ToISCSIPersistentVolumeSourceOutputWith
 
 // ISCSIPersistentVolumeSourceOutput is an output of ISCSIPersistentVolumeSource.
 type ISCSIPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ISCSIPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ISCSIPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o ISCSIPersistentVolumeSourceOutput) ToISCSIPersistentVolumeSourceOutput() ISCSIPersistentVolumeSourceOutput {
@@ -12174,11 +11535,6 @@ func (i *ptrToISCSIPersistentVolumeSource) ToISCSIPersistentVolumeSourcePtrOutpu
 
 // ISCSIPersistentVolumeSourcePtrOutput is an output of *ISCSIPersistentVolumeSource.
 type ISCSIPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ISCSIPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ISCSIPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o ISCSIPersistentVolumeSourcePtrOutput) ToISCSIPersistentVolumeSourcePtrOutput() ISCSIPersistentVolumeSourcePtrOutput {
@@ -12330,11 +11686,6 @@ func (i ISCSIVolumeSourceArgs) ToISCSIVolumeSourceOutputWithContext(ctx context.
 type ISCSIVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ISCSIVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ISCSIVolumeSource)(nil))
-}
-
-//go:noinline
 func (o ISCSIVolumeSourceOutput) ToISCSIVolumeSourceOutput() ISCSIVolumeSourceOutput { return o }
 
 //go:noinline
@@ -12451,11 +11802,6 @@ func (i *ptrToISCSIVolumeSource) ToISCSIVolumeSourcePtrOutputWithContext(ctx con
 type ISCSIVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ISCSIVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ISCSIVolumeSource)(nil))
-}
-
-//go:noinline
 func (o ISCSIVolumeSourcePtrOutput) ToISCSIVolumeSourcePtrOutput() ISCSIVolumeSourcePtrOutput {
 	return o
 }
@@ -12569,11 +11915,6 @@ func (i ImageVolumeSourceArgs) ToImageVolumeSourceOutputWithContext(ctx context.
 type ImageVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ImageVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ImageVolumeSource)(nil))
-}
-
-//go:noinline
 func (o ImageVolumeSourceOutput) ToImageVolumeSourceOutput() ImageVolumeSourceOutput { return o }
 
 //go:noinline
@@ -12645,11 +11986,6 @@ func (i *ptrToImageVolumeSource) ToImageVolumeSourcePtrOutputWithContext(ctx con
 type ImageVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ImageVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ImageVolumeSource)(nil))
-}
-
-//go:noinline
 func (o ImageVolumeSourcePtrOutput) ToImageVolumeSourcePtrOutput() ImageVolumeSourcePtrOutput {
 	return o
 }
@@ -12712,11 +12048,6 @@ func (i ImageVolumeStatusArgs) ToImageVolumeStatusOutputWithContext(ctx context.
 
 // ImageVolumeStatusOutput is an output of ImageVolumeStatus.
 type ImageVolumeStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ImageVolumeStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ImageVolumeStatus)(nil))
-}
 
 //go:noinline
 func (o ImageVolumeStatusOutput) ToImageVolumeStatusOutput() ImageVolumeStatusOutput { return o }
@@ -12783,11 +12114,6 @@ func (i *ptrToImageVolumeStatus) ToImageVolumeStatusPtrOutputWithContext(ctx con
 
 // ImageVolumeStatusPtrOutput is an output of *ImageVolumeStatus.
 type ImageVolumeStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ImageVolumeStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ImageVolumeStatus)(nil))
-}
 
 //go:noinline
 func (o ImageVolumeStatusPtrOutput) ToImageVolumeStatusPtrOutput() ImageVolumeStatusPtrOutput {
@@ -12857,9 +12183,6 @@ func (i KeyToPathArgs) ToKeyToPathOutputWithContext(ctx context.Context) KeyToPa
 type KeyToPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (KeyToPathOutput) ElementType() reflect.Type { return impl.ElemOf((*KeyToPath)(nil)) }
-
-//go:noinline
 func (o KeyToPathOutput) ToKeyToPathOutput() KeyToPathOutput { return o }
 
 //go:noinline
@@ -12911,9 +12234,6 @@ func (i KeyToPathArray) ToKeyToPathArrayOutputWithContext(ctx context.Context) K
 
 // KeyToPathArrayOutput is an output of []KeyToPath.
 type KeyToPathArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (KeyToPathArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]KeyToPath)(nil)) }
 
 //go:noinline
 func (o KeyToPathArrayOutput) ToKeyToPathArrayOutput() KeyToPathArrayOutput { return o }
@@ -12970,9 +12290,6 @@ func (i LifecycleArgs) ToLifecycleOutputWithContext(ctx context.Context) Lifecyc
 
 // LifecycleOutput is an output of Lifecycle.
 type LifecycleOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LifecycleOutput) ElementType() reflect.Type { return impl.ElemOf((*Lifecycle)(nil)) }
 
 //go:noinline
 func (o LifecycleOutput) ToLifecycleOutput() LifecycleOutput { return o }
@@ -13043,9 +12360,6 @@ func (i *ptrToLifecycle) ToLifecyclePtrOutputWithContext(ctx context.Context) Li
 
 // LifecyclePtrOutput is an output of *Lifecycle.
 type LifecyclePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LifecyclePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Lifecycle)(nil)) }
 
 //go:noinline
 func (o LifecyclePtrOutput) ToLifecyclePtrOutput() LifecyclePtrOutput { return o }
@@ -13121,11 +12435,6 @@ func (i LifecycleHandlerArgs) ToLifecycleHandlerOutputWithContext(ctx context.Co
 
 // LifecycleHandlerOutput is an output of LifecycleHandler.
 type LifecycleHandlerOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LifecycleHandlerOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LifecycleHandler)(nil))
-}
 
 //go:noinline
 func (o LifecycleHandlerOutput) ToLifecycleHandlerOutput() LifecycleHandlerOutput { return o }
@@ -13207,11 +12516,6 @@ func (i *ptrToLifecycleHandler) ToLifecycleHandlerPtrOutputWithContext(ctx conte
 
 // LifecycleHandlerPtrOutput is an output of *LifecycleHandler.
 type LifecycleHandlerPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LifecycleHandlerPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LifecycleHandler)(nil))
-}
 
 //go:noinline
 func (o LifecycleHandlerPtrOutput) ToLifecycleHandlerPtrOutput() LifecycleHandlerPtrOutput { return o }
@@ -13296,9 +12600,6 @@ func (i LimitRangeTypeArgs) ToLimitRangeTypeOutputWithContext(ctx context.Contex
 type LimitRangeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitRangeType)(nil)) }
-
-//go:noinline
 func (o LimitRangeTypeOutput) ToLimitRangeTypeOutput() LimitRangeTypeOutput { return o }
 
 //go:noinline
@@ -13352,11 +12653,6 @@ func (i LimitRangeTypeArray) ToLimitRangeTypeArrayOutputWithContext(ctx context.
 
 // LimitRangeTypeArrayOutput is an output of []LimitRangeType.
 type LimitRangeTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitRangeTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LimitRangeType)(nil))
-}
 
 //go:noinline
 func (o LimitRangeTypeArrayOutput) ToLimitRangeTypeArrayOutput() LimitRangeTypeArrayOutput { return o }
@@ -13429,9 +12725,6 @@ func (i LimitRangeItemArgs) ToLimitRangeItemOutputWithContext(ctx context.Contex
 type LimitRangeItemOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeItemOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitRangeItem)(nil)) }
-
-//go:noinline
 func (o LimitRangeItemOutput) ToLimitRangeItemOutput() LimitRangeItemOutput { return o }
 
 //go:noinline
@@ -13497,11 +12790,6 @@ func (i LimitRangeItemArray) ToLimitRangeItemArrayOutputWithContext(ctx context.
 type LimitRangeItemArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeItemArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LimitRangeItem)(nil))
-}
-
-//go:noinline
 func (o LimitRangeItemArrayOutput) ToLimitRangeItemArrayOutput() LimitRangeItemArrayOutput { return o }
 
 //go:noinline
@@ -13563,11 +12851,6 @@ func (i LimitRangeListTypeArgs) ToLimitRangeListTypeOutputWithContext(ctx contex
 
 // LimitRangeListTypeOutput is an output of LimitRangeListType.
 type LimitRangeListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitRangeListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitRangeListType)(nil))
-}
 
 //go:noinline
 func (o LimitRangeListTypeOutput) ToLimitRangeListTypeOutput() LimitRangeListTypeOutput { return o }
@@ -13635,9 +12918,6 @@ func (i LimitRangeSpecArgs) ToLimitRangeSpecOutputWithContext(ctx context.Contex
 type LimitRangeSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitRangeSpec)(nil)) }
-
-//go:noinline
 func (o LimitRangeSpecOutput) ToLimitRangeSpecOutput() LimitRangeSpecOutput { return o }
 
 //go:noinline
@@ -13700,9 +12980,6 @@ func (i *ptrToLimitRangeSpec) ToLimitRangeSpecPtrOutputWithContext(ctx context.C
 
 // LimitRangeSpecPtrOutput is an output of *LimitRangeSpec.
 type LimitRangeSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitRangeSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitRangeSpec)(nil)) }
 
 //go:noinline
 func (o LimitRangeSpecPtrOutput) ToLimitRangeSpecPtrOutput() LimitRangeSpecPtrOutput { return o }
@@ -13768,11 +13045,6 @@ func (i LinuxContainerUserArgs) ToLinuxContainerUserOutputWithContext(ctx contex
 
 // LinuxContainerUserOutput is an output of LinuxContainerUser.
 type LinuxContainerUserOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LinuxContainerUserOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LinuxContainerUser)(nil))
-}
 
 //go:noinline
 func (o LinuxContainerUserOutput) ToLinuxContainerUserOutput() LinuxContainerUserOutput { return o }
@@ -13849,11 +13121,6 @@ func (i *ptrToLinuxContainerUser) ToLinuxContainerUserPtrOutputWithContext(ctx c
 
 // LinuxContainerUserPtrOutput is an output of *LinuxContainerUser.
 type LinuxContainerUserPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LinuxContainerUserPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LinuxContainerUser)(nil))
-}
 
 //go:noinline
 func (o LinuxContainerUserPtrOutput) ToLinuxContainerUserPtrOutput() LinuxContainerUserPtrOutput {
@@ -13937,11 +13204,6 @@ func (i LoadBalancerIngressArgs) ToLoadBalancerIngressOutputWithContext(ctx cont
 type LoadBalancerIngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LoadBalancerIngressOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LoadBalancerIngress)(nil))
-}
-
-//go:noinline
 func (o LoadBalancerIngressOutput) ToLoadBalancerIngressOutput() LoadBalancerIngressOutput { return o }
 
 //go:noinline
@@ -13999,11 +13261,6 @@ func (i LoadBalancerIngressArray) ToLoadBalancerIngressArrayOutputWithContext(ct
 type LoadBalancerIngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LoadBalancerIngressArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LoadBalancerIngress)(nil))
-}
-
-//go:noinline
 func (o LoadBalancerIngressArrayOutput) ToLoadBalancerIngressArrayOutput() LoadBalancerIngressArrayOutput {
 	return o
 }
@@ -14056,11 +13313,6 @@ func (i LoadBalancerStatusArgs) ToLoadBalancerStatusOutputWithContext(ctx contex
 
 // LoadBalancerStatusOutput is an output of LoadBalancerStatus.
 type LoadBalancerStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LoadBalancerStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LoadBalancerStatus)(nil))
-}
 
 //go:noinline
 func (o LoadBalancerStatusOutput) ToLoadBalancerStatusOutput() LoadBalancerStatusOutput { return o }
@@ -14129,11 +13381,6 @@ func (i *ptrToLoadBalancerStatus) ToLoadBalancerStatusPtrOutputWithContext(ctx c
 type LoadBalancerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LoadBalancerStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LoadBalancerStatus)(nil))
-}
-
-//go:noinline
 func (o LoadBalancerStatusPtrOutput) ToLoadBalancerStatusPtrOutput() LoadBalancerStatusPtrOutput {
 	return o
 }
@@ -14191,11 +13438,6 @@ func (i LocalObjectReferenceArgs) ToLocalObjectReferenceOutputWithContext(ctx co
 
 // LocalObjectReferenceOutput is an output of LocalObjectReference.
 type LocalObjectReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LocalObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o LocalObjectReferenceOutput) ToLocalObjectReferenceOutput() LocalObjectReferenceOutput {
@@ -14266,11 +13508,6 @@ func (i *ptrToLocalObjectReference) ToLocalObjectReferencePtrOutputWithContext(c
 type LocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LocalObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LocalObjectReference)(nil))
-}
-
-//go:noinline
 func (o LocalObjectReferencePtrOutput) ToLocalObjectReferencePtrOutput() LocalObjectReferencePtrOutput {
 	return o
 }
@@ -14318,11 +13555,6 @@ func (i LocalObjectReferenceArray) ToLocalObjectReferenceArrayOutputWithContext(
 
 // LocalObjectReferenceArrayOutput is an output of []LocalObjectReference.
 type LocalObjectReferenceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LocalObjectReferenceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o LocalObjectReferenceArrayOutput) ToLocalObjectReferenceArrayOutput() LocalObjectReferenceArrayOutput {
@@ -14381,11 +13613,6 @@ func (i LocalVolumeSourceArgs) ToLocalVolumeSourceOutputWithContext(ctx context.
 
 // LocalVolumeSourceOutput is an output of LocalVolumeSource.
 type LocalVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LocalVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LocalVolumeSource)(nil))
-}
 
 //go:noinline
 func (o LocalVolumeSourceOutput) ToLocalVolumeSourceOutput() LocalVolumeSourceOutput { return o }
@@ -14459,11 +13686,6 @@ func (i *ptrToLocalVolumeSource) ToLocalVolumeSourcePtrOutputWithContext(ctx con
 type LocalVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LocalVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LocalVolumeSource)(nil))
-}
-
-//go:noinline
 func (o LocalVolumeSourcePtrOutput) ToLocalVolumeSourcePtrOutput() LocalVolumeSourcePtrOutput {
 	return o
 }
@@ -14530,11 +13752,6 @@ func (i ModifyVolumeStatusArgs) ToModifyVolumeStatusOutputWithContext(ctx contex
 
 // ModifyVolumeStatusOutput is an output of ModifyVolumeStatus.
 type ModifyVolumeStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ModifyVolumeStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ModifyVolumeStatus)(nil))
-}
 
 //go:noinline
 func (o ModifyVolumeStatusOutput) ToModifyVolumeStatusOutput() ModifyVolumeStatusOutput { return o }
@@ -14608,11 +13825,6 @@ func (i *ptrToModifyVolumeStatus) ToModifyVolumeStatusPtrOutputWithContext(ctx c
 type ModifyVolumeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ModifyVolumeStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ModifyVolumeStatus)(nil))
-}
-
-//go:noinline
 func (o ModifyVolumeStatusPtrOutput) ToModifyVolumeStatusPtrOutput() ModifyVolumeStatusPtrOutput {
 	return o
 }
@@ -14681,9 +13893,6 @@ func (i NFSVolumeSourceArgs) ToNFSVolumeSourceOutputWithContext(ctx context.Cont
 
 // NFSVolumeSourceOutput is an output of NFSVolumeSource.
 type NFSVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NFSVolumeSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*NFSVolumeSource)(nil)) }
 
 //go:noinline
 func (o NFSVolumeSourceOutput) ToNFSVolumeSourceOutput() NFSVolumeSourceOutput { return o }
@@ -14758,11 +13967,6 @@ func (i *ptrToNFSVolumeSource) ToNFSVolumeSourcePtrOutputWithContext(ctx context
 
 // NFSVolumeSourcePtrOutput is an output of *NFSVolumeSource.
 type NFSVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NFSVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NFSVolumeSource)(nil))
-}
 
 //go:noinline
 func (o NFSVolumeSourcePtrOutput) ToNFSVolumeSourcePtrOutput() NFSVolumeSourcePtrOutput { return o }
@@ -14846,9 +14050,6 @@ func (i NamespaceTypeArgs) ToNamespaceTypeOutputWithContext(ctx context.Context)
 type NamespaceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*NamespaceType)(nil)) }
-
-//go:noinline
 func (o NamespaceTypeOutput) ToNamespaceTypeOutput() NamespaceTypeOutput { return o }
 
 //go:noinline
@@ -14907,11 +14108,6 @@ func (i NamespaceTypeArray) ToNamespaceTypeArrayOutputWithContext(ctx context.Co
 
 // NamespaceTypeArrayOutput is an output of []NamespaceType.
 type NamespaceTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamespaceType)(nil))
-}
 
 //go:noinline
 func (o NamespaceTypeArrayOutput) ToNamespaceTypeArrayOutput() NamespaceTypeArrayOutput { return o }
@@ -14982,11 +14178,6 @@ func (i NamespaceConditionArgs) ToNamespaceConditionOutputWithContext(ctx contex
 type NamespaceConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamespaceCondition)(nil))
-}
-
-//go:noinline
 func (o NamespaceConditionOutput) ToNamespaceConditionOutput() NamespaceConditionOutput { return o }
 
 //go:noinline
@@ -15047,11 +14238,6 @@ func (i NamespaceConditionArray) ToNamespaceConditionArrayOutputWithContext(ctx 
 
 // NamespaceConditionArrayOutput is an output of []NamespaceCondition.
 type NamespaceConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamespaceCondition)(nil))
-}
 
 //go:noinline
 func (o NamespaceConditionArrayOutput) ToNamespaceConditionArrayOutput() NamespaceConditionArrayOutput {
@@ -15119,11 +14305,6 @@ func (i NamespaceListTypeArgs) ToNamespaceListTypeOutputWithContext(ctx context.
 type NamespaceListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamespaceListType)(nil))
-}
-
-//go:noinline
 func (o NamespaceListTypeOutput) ToNamespaceListTypeOutput() NamespaceListTypeOutput { return o }
 
 //go:noinline
@@ -15189,9 +14370,6 @@ func (i NamespaceSpecArgs) ToNamespaceSpecOutputWithContext(ctx context.Context)
 type NamespaceSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*NamespaceSpec)(nil)) }
-
-//go:noinline
 func (o NamespaceSpecOutput) ToNamespaceSpecOutput() NamespaceSpecOutput { return o }
 
 //go:noinline
@@ -15254,9 +14432,6 @@ func (i *ptrToNamespaceSpec) ToNamespaceSpecPtrOutputWithContext(ctx context.Con
 type NamespaceSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NamespaceSpec)(nil)) }
-
-//go:noinline
 func (o NamespaceSpecPtrOutput) ToNamespaceSpecPtrOutput() NamespaceSpecPtrOutput { return o }
 
 //go:noinline
@@ -15312,9 +14487,6 @@ func (i NamespaceStatusArgs) ToNamespaceStatusOutputWithContext(ctx context.Cont
 
 // NamespaceStatusOutput is an output of NamespaceStatus.
 type NamespaceStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*NamespaceStatus)(nil)) }
 
 //go:noinline
 func (o NamespaceStatusOutput) ToNamespaceStatusOutput() NamespaceStatusOutput { return o }
@@ -15384,11 +14556,6 @@ func (i *ptrToNamespaceStatus) ToNamespaceStatusPtrOutputWithContext(ctx context
 
 // NamespaceStatusPtrOutput is an output of *NamespaceStatus.
 type NamespaceStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamespaceStatus)(nil))
-}
 
 //go:noinline
 func (o NamespaceStatusPtrOutput) ToNamespaceStatusPtrOutput() NamespaceStatusPtrOutput { return o }
@@ -15465,9 +14632,6 @@ func (i NodeTypeArgs) ToNodeTypeOutputWithContext(ctx context.Context) NodeTypeO
 type NodeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeType)(nil)) }
-
-//go:noinline
 func (o NodeTypeOutput) ToNodeTypeOutput() NodeTypeOutput { return o }
 
 //go:noinline
@@ -15526,9 +14690,6 @@ func (i NodeTypeArray) ToNodeTypeArrayOutputWithContext(ctx context.Context) Nod
 type NodeTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]NodeType)(nil)) }
-
-//go:noinline
 func (o NodeTypeArrayOutput) ToNodeTypeArrayOutput() NodeTypeArrayOutput { return o }
 
 //go:noinline
@@ -15583,9 +14744,6 @@ func (i NodeAddressArgs) ToNodeAddressOutputWithContext(ctx context.Context) Nod
 type NodeAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAddressOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeAddress)(nil)) }
-
-//go:noinline
 func (o NodeAddressOutput) ToNodeAddressOutput() NodeAddressOutput { return o }
 
 //go:noinline
@@ -15629,9 +14787,6 @@ func (i NodeAddressArray) ToNodeAddressArrayOutputWithContext(ctx context.Contex
 
 // NodeAddressArrayOutput is an output of []NodeAddress.
 type NodeAddressArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAddressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]NodeAddress)(nil)) }
 
 //go:noinline
 func (o NodeAddressArrayOutput) ToNodeAddressArrayOutput() NodeAddressArrayOutput { return o }
@@ -15686,9 +14841,6 @@ func (i NodeAffinityArgs) ToNodeAffinityOutputWithContext(ctx context.Context) N
 
 // NodeAffinityOutput is an output of NodeAffinity.
 type NodeAffinityOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAffinityOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeAffinity)(nil)) }
 
 //go:noinline
 func (o NodeAffinityOutput) ToNodeAffinityOutput() NodeAffinityOutput { return o }
@@ -15758,9 +14910,6 @@ func (i *ptrToNodeAffinity) ToNodeAffinityPtrOutputWithContext(ctx context.Conte
 type NodeAffinityPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAffinityPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeAffinity)(nil)) }
-
-//go:noinline
 func (o NodeAffinityPtrOutput) ToNodeAffinityPtrOutput() NodeAffinityPtrOutput { return o }
 
 //go:noinline
@@ -15825,11 +14974,6 @@ func (i NodeAllocatableMappedResourcesArgs) ToNodeAllocatableMappedResourcesOutp
 type NodeAllocatableMappedResourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableMappedResourcesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableMappedResources)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableMappedResourcesOutput) ToNodeAllocatableMappedResourcesOutput() NodeAllocatableMappedResourcesOutput {
 	return o
 }
@@ -15877,11 +15021,6 @@ func (i NodeAllocatableMappedResourcesArray) ToNodeAllocatableMappedResourcesArr
 
 // NodeAllocatableMappedResourcesArrayOutput is an output of []NodeAllocatableMappedResources.
 type NodeAllocatableMappedResourcesArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableMappedResourcesArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeAllocatableMappedResources)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableMappedResourcesArrayOutput) ToNodeAllocatableMappedResourcesArrayOutput() NodeAllocatableMappedResourcesArrayOutput {
@@ -15946,11 +15085,6 @@ func (i NodeAllocatableOverheadResourcesArgs) ToNodeAllocatableOverheadResources
 type NodeAllocatableOverheadResourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableOverheadResourcesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableOverheadResources)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableOverheadResourcesOutput) ToNodeAllocatableOverheadResourcesOutput() NodeAllocatableOverheadResourcesOutput {
 	return o
 }
@@ -16003,11 +15137,6 @@ func (i NodeAllocatableOverheadResourcesArray) ToNodeAllocatableOverheadResource
 
 // NodeAllocatableOverheadResourcesArrayOutput is an output of []NodeAllocatableOverheadResources.
 type NodeAllocatableOverheadResourcesArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableOverheadResourcesArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeAllocatableOverheadResources)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableOverheadResourcesArrayOutput) ToNodeAllocatableOverheadResourcesArrayOutput() NodeAllocatableOverheadResourcesArrayOutput {
@@ -16080,11 +15209,6 @@ func (i NodeAllocatableResourceClaimStatusArgs) ToNodeAllocatableResourceClaimSt
 type NodeAllocatableResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResourceClaimStatus)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourceClaimStatusOutput) ToNodeAllocatableResourceClaimStatusOutput() NodeAllocatableResourceClaimStatusOutput {
 	return o
 }
@@ -16147,11 +15271,6 @@ func (i NodeAllocatableResourceClaimStatusArray) ToNodeAllocatableResourceClaimS
 
 // NodeAllocatableResourceClaimStatusArrayOutput is an output of []NodeAllocatableResourceClaimStatus.
 type NodeAllocatableResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableResourceClaimStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeAllocatableResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableResourceClaimStatusArrayOutput) ToNodeAllocatableResourceClaimStatusArrayOutput() NodeAllocatableResourceClaimStatusArrayOutput {
@@ -16226,9 +15345,6 @@ func (i NodeConditionArgs) ToNodeConditionOutputWithContext(ctx context.Context)
 type NodeConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeCondition)(nil)) }
-
-//go:noinline
 func (o NodeConditionOutput) ToNodeConditionOutput() NodeConditionOutput { return o }
 
 //go:noinline
@@ -16294,11 +15410,6 @@ func (i NodeConditionArray) ToNodeConditionArrayOutputWithContext(ctx context.Co
 type NodeConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeCondition)(nil))
-}
-
-//go:noinline
 func (o NodeConditionArrayOutput) ToNodeConditionArrayOutput() NodeConditionArrayOutput { return o }
 
 //go:noinline
@@ -16347,11 +15458,6 @@ func (i NodeConfigSourceArgs) ToNodeConfigSourceOutputWithContext(ctx context.Co
 
 // NodeConfigSourceOutput is an output of NodeConfigSource.
 type NodeConfigSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeConfigSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeConfigSource)(nil))
-}
 
 //go:noinline
 func (o NodeConfigSourceOutput) ToNodeConfigSourceOutput() NodeConfigSourceOutput { return o }
@@ -16420,11 +15526,6 @@ func (i *ptrToNodeConfigSource) ToNodeConfigSourcePtrOutputWithContext(ctx conte
 type NodeConfigSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeConfigSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeConfigSource)(nil))
-}
-
-//go:noinline
 func (o NodeConfigSourcePtrOutput) ToNodeConfigSourcePtrOutput() NodeConfigSourcePtrOutput { return o }
 
 //go:noinline
@@ -16490,11 +15591,6 @@ func (i NodeConfigStatusArgs) ToNodeConfigStatusOutputWithContext(ctx context.Co
 
 // NodeConfigStatusOutput is an output of NodeConfigStatus.
 type NodeConfigStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeConfigStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeConfigStatus)(nil))
-}
 
 //go:noinline
 func (o NodeConfigStatusOutput) ToNodeConfigStatusOutput() NodeConfigStatusOutput { return o }
@@ -16578,11 +15674,6 @@ func (i *ptrToNodeConfigStatus) ToNodeConfigStatusPtrOutputWithContext(ctx conte
 type NodeConfigStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeConfigStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeConfigStatus)(nil))
-}
-
-//go:noinline
 func (o NodeConfigStatusPtrOutput) ToNodeConfigStatusPtrOutput() NodeConfigStatusPtrOutput { return o }
 
 //go:noinline
@@ -16655,11 +15746,6 @@ func (i NodeDaemonEndpointsArgs) ToNodeDaemonEndpointsOutputWithContext(ctx cont
 type NodeDaemonEndpointsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeDaemonEndpointsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeDaemonEndpoints)(nil))
-}
-
-//go:noinline
 func (o NodeDaemonEndpointsOutput) ToNodeDaemonEndpointsOutput() NodeDaemonEndpointsOutput { return o }
 
 //go:noinline
@@ -16726,11 +15812,6 @@ func (i *ptrToNodeDaemonEndpoints) ToNodeDaemonEndpointsPtrOutputWithContext(ctx
 type NodeDaemonEndpointsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeDaemonEndpointsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeDaemonEndpoints)(nil))
-}
-
-//go:noinline
 func (o NodeDaemonEndpointsPtrOutput) ToNodeDaemonEndpointsPtrOutput() NodeDaemonEndpointsPtrOutput {
 	return o
 }
@@ -16786,9 +15867,6 @@ func (i NodeFeaturesArgs) ToNodeFeaturesOutputWithContext(ctx context.Context) N
 
 // NodeFeaturesOutput is an output of NodeFeatures.
 type NodeFeaturesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeFeaturesOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeFeatures)(nil)) }
 
 //go:noinline
 func (o NodeFeaturesOutput) ToNodeFeaturesOutput() NodeFeaturesOutput { return o }
@@ -16853,9 +15931,6 @@ func (i *ptrToNodeFeatures) ToNodeFeaturesPtrOutputWithContext(ctx context.Conte
 type NodeFeaturesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeFeaturesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeFeatures)(nil)) }
-
-//go:noinline
 func (o NodeFeaturesPtrOutput) ToNodeFeaturesPtrOutput() NodeFeaturesPtrOutput { return o }
 
 //go:noinline
@@ -16918,9 +15993,6 @@ func (i NodeListTypeArgs) ToNodeListTypeOutputWithContext(ctx context.Context) N
 
 // NodeListTypeOutput is an output of NodeListType.
 type NodeListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeListType)(nil)) }
 
 //go:noinline
 func (o NodeListTypeOutput) ToNodeListTypeOutput() NodeListTypeOutput { return o }
@@ -16988,11 +16060,6 @@ func (i NodePodPreemptionPolicyArgs) ToNodePodPreemptionPolicyOutputWithContext(
 
 // NodePodPreemptionPolicyOutput is an output of NodePodPreemptionPolicy.
 type NodePodPreemptionPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodePodPreemptionPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodePodPreemptionPolicy)(nil))
-}
 
 //go:noinline
 func (o NodePodPreemptionPolicyOutput) ToNodePodPreemptionPolicyOutput() NodePodPreemptionPolicyOutput {
@@ -17063,11 +16130,6 @@ func (i *ptrToNodePodPreemptionPolicy) ToNodePodPreemptionPolicyPtrOutputWithCon
 type NodePodPreemptionPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodePodPreemptionPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodePodPreemptionPolicy)(nil))
-}
-
-//go:noinline
 func (o NodePodPreemptionPolicyPtrOutput) ToNodePodPreemptionPolicyPtrOutput() NodePodPreemptionPolicyPtrOutput {
 	return o
 }
@@ -17131,11 +16193,6 @@ func (i NodeRuntimeHandlerArgs) ToNodeRuntimeHandlerOutputWithContext(ctx contex
 type NodeRuntimeHandlerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeRuntimeHandlerOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeRuntimeHandler)(nil))
-}
-
-//go:noinline
 func (o NodeRuntimeHandlerOutput) ToNodeRuntimeHandlerOutput() NodeRuntimeHandlerOutput { return o }
 
 //go:noinline
@@ -17181,11 +16238,6 @@ func (i NodeRuntimeHandlerArray) ToNodeRuntimeHandlerArrayOutputWithContext(ctx 
 
 // NodeRuntimeHandlerArrayOutput is an output of []NodeRuntimeHandler.
 type NodeRuntimeHandlerArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeRuntimeHandlerArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeRuntimeHandler)(nil))
-}
 
 //go:noinline
 func (o NodeRuntimeHandlerArrayOutput) ToNodeRuntimeHandlerArrayOutput() NodeRuntimeHandlerArrayOutput {
@@ -17244,11 +16296,6 @@ func (i NodeRuntimeHandlerFeaturesArgs) ToNodeRuntimeHandlerFeaturesOutputWithCo
 
 // NodeRuntimeHandlerFeaturesOutput is an output of NodeRuntimeHandlerFeatures.
 type NodeRuntimeHandlerFeaturesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeRuntimeHandlerFeaturesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeRuntimeHandlerFeatures)(nil))
-}
 
 //go:noinline
 func (o NodeRuntimeHandlerFeaturesOutput) ToNodeRuntimeHandlerFeaturesOutput() NodeRuntimeHandlerFeaturesOutput {
@@ -17324,11 +16371,6 @@ func (i *ptrToNodeRuntimeHandlerFeatures) ToNodeRuntimeHandlerFeaturesPtrOutputW
 type NodeRuntimeHandlerFeaturesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeRuntimeHandlerFeaturesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeRuntimeHandlerFeatures)(nil))
-}
-
-//go:noinline
 func (o NodeRuntimeHandlerFeaturesPtrOutput) ToNodeRuntimeHandlerFeaturesPtrOutput() NodeRuntimeHandlerFeaturesPtrOutput {
 	return o
 }
@@ -17391,9 +16433,6 @@ func (i NodeSelectorArgs) ToNodeSelectorOutputWithContext(ctx context.Context) N
 type NodeSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSelector)(nil)) }
-
-//go:noinline
 func (o NodeSelectorOutput) ToNodeSelectorOutput() NodeSelectorOutput { return o }
 
 //go:noinline
@@ -17454,9 +16493,6 @@ func (i *ptrToNodeSelector) ToNodeSelectorPtrOutputWithContext(ctx context.Conte
 
 // NodeSelectorPtrOutput is an output of *NodeSelector.
 type NodeSelectorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSelectorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSelector)(nil)) }
 
 //go:noinline
 func (o NodeSelectorPtrOutput) ToNodeSelectorPtrOutput() NodeSelectorPtrOutput { return o }
@@ -17522,11 +16558,6 @@ func (i NodeSelectorRequirementArgs) ToNodeSelectorRequirementOutputWithContext(
 type NodeSelectorRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSelectorRequirementOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeSelectorRequirement)(nil))
-}
-
-//go:noinline
 func (o NodeSelectorRequirementOutput) ToNodeSelectorRequirementOutput() NodeSelectorRequirementOutput {
 	return o
 }
@@ -17579,11 +16610,6 @@ func (i NodeSelectorRequirementArray) ToNodeSelectorRequirementArrayOutputWithCo
 
 // NodeSelectorRequirementArrayOutput is an output of []NodeSelectorRequirement.
 type NodeSelectorRequirementArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSelectorRequirementArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeSelectorRequirement)(nil))
-}
 
 //go:noinline
 func (o NodeSelectorRequirementArrayOutput) ToNodeSelectorRequirementArrayOutput() NodeSelectorRequirementArrayOutput {
@@ -17642,11 +16668,6 @@ func (i NodeSelectorTermArgs) ToNodeSelectorTermOutputWithContext(ctx context.Co
 type NodeSelectorTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSelectorTermOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeSelectorTerm)(nil))
-}
-
-//go:noinline
 func (o NodeSelectorTermOutput) ToNodeSelectorTermOutput() NodeSelectorTermOutput { return o }
 
 //go:noinline
@@ -17692,11 +16713,6 @@ func (i NodeSelectorTermArray) ToNodeSelectorTermArrayOutputWithContext(ctx cont
 
 // NodeSelectorTermArrayOutput is an output of []NodeSelectorTerm.
 type NodeSelectorTermArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSelectorTermArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeSelectorTerm)(nil))
-}
 
 //go:noinline
 func (o NodeSelectorTermArrayOutput) ToNodeSelectorTermArrayOutput() NodeSelectorTermArrayOutput {
@@ -17775,9 +16791,6 @@ func (i NodeSpecArgs) ToNodeSpecOutputWithContext(ctx context.Context) NodeSpecO
 
 // NodeSpecOutput is an output of NodeSpec.
 type NodeSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSpec)(nil)) }
 
 //go:noinline
 func (o NodeSpecOutput) ToNodeSpecOutput() NodeSpecOutput { return o }
@@ -17873,9 +16886,6 @@ func (i *ptrToNodeSpec) ToNodeSpecPtrOutputWithContext(ctx context.Context) Node
 
 // NodeSpecPtrOutput is an output of *NodeSpec.
 type NodeSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSpec)(nil)) }
 
 //go:noinline
 func (o NodeSpecPtrOutput) ToNodeSpecPtrOutput() NodeSpecPtrOutput { return o }
@@ -18018,9 +17028,6 @@ func (i NodeStatusArgs) ToNodeStatusOutputWithContext(ctx context.Context) NodeS
 type NodeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeStatus)(nil)) }
-
-//go:noinline
 func (o NodeStatusOutput) ToNodeStatusOutput() NodeStatusOutput { return o }
 
 //go:noinline
@@ -18146,9 +17153,6 @@ func (i *ptrToNodeStatus) ToNodeStatusPtrOutputWithContext(ctx context.Context) 
 type NodeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeStatus)(nil)) }
-
-//go:noinline
 func (o NodeStatusPtrOutput) ToNodeStatusPtrOutput() NodeStatusPtrOutput { return o }
 
 //go:noinline
@@ -18267,9 +17271,6 @@ func (i NodeSwapStatusArgs) ToNodeSwapStatusOutputWithContext(ctx context.Contex
 type NodeSwapStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSwapStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSwapStatus)(nil)) }
-
-//go:noinline
 func (o NodeSwapStatusOutput) ToNodeSwapStatusOutput() NodeSwapStatusOutput { return o }
 
 //go:noinline
@@ -18332,9 +17333,6 @@ func (i *ptrToNodeSwapStatus) ToNodeSwapStatusPtrOutputWithContext(ctx context.C
 
 // NodeSwapStatusPtrOutput is an output of *NodeSwapStatus.
 type NodeSwapStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSwapStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSwapStatus)(nil)) }
 
 //go:noinline
 func (o NodeSwapStatusPtrOutput) ToNodeSwapStatusPtrOutput() NodeSwapStatusPtrOutput { return o }
@@ -18434,9 +17432,6 @@ func (i NodeSystemInfoArgs) ToNodeSystemInfoOutputWithContext(ctx context.Contex
 
 // NodeSystemInfoOutput is an output of NodeSystemInfo.
 type NodeSystemInfoOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSystemInfoOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSystemInfo)(nil)) }
 
 //go:noinline
 func (o NodeSystemInfoOutput) ToNodeSystemInfoOutput() NodeSystemInfoOutput { return o }
@@ -18558,9 +17553,6 @@ func (i *ptrToNodeSystemInfo) ToNodeSystemInfoPtrOutputWithContext(ctx context.C
 type NodeSystemInfoPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSystemInfoPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSystemInfo)(nil)) }
-
-//go:noinline
 func (o NodeSystemInfoPtrOutput) ToNodeSystemInfoPtrOutput() NodeSystemInfoPtrOutput { return o }
 
 //go:noinline
@@ -18677,11 +17669,6 @@ func (i ObjectFieldSelectorArgs) ToObjectFieldSelectorOutputWithContext(ctx cont
 type ObjectFieldSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectFieldSelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectFieldSelector)(nil))
-}
-
-//go:noinline
 func (o ObjectFieldSelectorOutput) ToObjectFieldSelectorOutput() ObjectFieldSelectorOutput { return o }
 
 //go:noinline
@@ -18751,11 +17738,6 @@ func (i *ptrToObjectFieldSelector) ToObjectFieldSelectorPtrOutputWithContext(ctx
 
 // ObjectFieldSelectorPtrOutput is an output of *ObjectFieldSelector.
 type ObjectFieldSelectorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectFieldSelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectFieldSelector)(nil))
-}
 
 //go:noinline
 func (o ObjectFieldSelectorPtrOutput) ToObjectFieldSelectorPtrOutput() ObjectFieldSelectorPtrOutput {
@@ -18842,9 +17824,6 @@ func (i ObjectReferenceArgs) ToObjectReferenceOutputWithContext(ctx context.Cont
 
 // ObjectReferenceOutput is an output of ObjectReference.
 type ObjectReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*ObjectReference)(nil)) }
 
 //go:noinline
 func (o ObjectReferenceOutput) ToObjectReferenceOutput() ObjectReferenceOutput { return o }
@@ -18941,11 +17920,6 @@ func (i *ptrToObjectReference) ToObjectReferencePtrOutputWithContext(ctx context
 type ObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectReference)(nil))
-}
-
-//go:noinline
 func (o ObjectReferencePtrOutput) ToObjectReferencePtrOutput() ObjectReferencePtrOutput { return o }
 
 //go:noinline
@@ -19021,11 +17995,6 @@ func (i ObjectReferenceArray) ToObjectReferenceArrayOutputWithContext(ctx contex
 type ObjectReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectReferenceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ObjectReference)(nil))
-}
-
-//go:noinline
 func (o ObjectReferenceArrayOutput) ToObjectReferenceArrayOutput() ObjectReferenceArrayOutput {
 	return o
 }
@@ -19096,11 +18065,6 @@ func (i PersistentVolumeTypeArgs) ToPersistentVolumeTypeOutputWithContext(ctx co
 type PersistentVolumeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeType)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeTypeOutput) ToPersistentVolumeTypeOutput() PersistentVolumeTypeOutput {
 	return o
 }
@@ -19163,11 +18127,6 @@ func (i PersistentVolumeTypeArray) ToPersistentVolumeTypeArrayOutputWithContext(
 
 // PersistentVolumeTypeArrayOutput is an output of []PersistentVolumeType.
 type PersistentVolumeTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PersistentVolumeType)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeTypeArrayOutput) ToPersistentVolumeTypeArrayOutput() PersistentVolumeTypeArrayOutput {
@@ -19240,11 +18199,6 @@ func (i PersistentVolumeClaimTypeArgs) ToPersistentVolumeClaimTypeOutputWithCont
 type PersistentVolumeClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimType)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimTypeOutput) ToPersistentVolumeClaimTypeOutput() PersistentVolumeClaimTypeOutput {
 	return o
 }
@@ -19307,11 +18261,6 @@ func (i PersistentVolumeClaimTypeArray) ToPersistentVolumeClaimTypeArrayOutputWi
 
 // PersistentVolumeClaimTypeArrayOutput is an output of []PersistentVolumeClaimType.
 type PersistentVolumeClaimTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PersistentVolumeClaimType)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimTypeArrayOutput) ToPersistentVolumeClaimTypeArrayOutput() PersistentVolumeClaimTypeArrayOutput {
@@ -19388,11 +18337,6 @@ func (i PersistentVolumeClaimConditionArgs) ToPersistentVolumeClaimConditionOutp
 type PersistentVolumeClaimConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimCondition)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimConditionOutput) ToPersistentVolumeClaimConditionOutput() PersistentVolumeClaimConditionOutput {
 	return o
 }
@@ -19462,11 +18406,6 @@ func (i PersistentVolumeClaimConditionArray) ToPersistentVolumeClaimConditionArr
 type PersistentVolumeClaimConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PersistentVolumeClaimCondition)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimConditionArrayOutput) ToPersistentVolumeClaimConditionArrayOutput() PersistentVolumeClaimConditionArrayOutput {
 	return o
 }
@@ -19530,11 +18469,6 @@ func (i PersistentVolumeClaimListTypeArgs) ToPersistentVolumeClaimListTypeOutput
 
 // PersistentVolumeClaimListTypeOutput is an output of PersistentVolumeClaimListType.
 type PersistentVolumeClaimListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimListType)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimListTypeOutput) ToPersistentVolumeClaimListTypeOutput() PersistentVolumeClaimListTypeOutput {
@@ -19636,11 +18570,6 @@ func (i PersistentVolumeClaimSpecArgs) ToPersistentVolumeClaimSpecOutputWithCont
 
 // PersistentVolumeClaimSpecOutput is an output of PersistentVolumeClaimSpec.
 type PersistentVolumeClaimSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimSpec)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimSpecOutput) ToPersistentVolumeClaimSpecOutput() PersistentVolumeClaimSpecOutput {
@@ -19749,11 +18678,6 @@ func (i *ptrToPersistentVolumeClaimSpec) ToPersistentVolumeClaimSpecPtrOutputWit
 
 // PersistentVolumeClaimSpecPtrOutput is an output of *PersistentVolumeClaimSpec.
 type PersistentVolumeClaimSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimSpec)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimSpecPtrOutput) ToPersistentVolumeClaimSpecPtrOutput() PersistentVolumeClaimSpecPtrOutput {
@@ -19891,11 +18815,6 @@ func (i PersistentVolumeClaimStatusArgs) ToPersistentVolumeClaimStatusOutputWith
 type PersistentVolumeClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimStatus)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimStatusOutput) ToPersistentVolumeClaimStatusOutput() PersistentVolumeClaimStatusOutput {
 	return o
 }
@@ -20009,11 +18928,6 @@ func (i *ptrToPersistentVolumeClaimStatus) ToPersistentVolumeClaimStatusPtrOutpu
 type PersistentVolumeClaimStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimStatus)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimStatusPtrOutput) ToPersistentVolumeClaimStatusPtrOutput() PersistentVolumeClaimStatusPtrOutput {
 	return o
 }
@@ -20122,11 +19036,6 @@ func (i PersistentVolumeClaimTemplateArgs) ToPersistentVolumeClaimTemplateOutput
 type PersistentVolumeClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimTemplateOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimTemplateOutput) ToPersistentVolumeClaimTemplateOutput() PersistentVolumeClaimTemplateOutput {
 	return o
 }
@@ -20200,11 +19109,6 @@ func (i *ptrToPersistentVolumeClaimTemplate) ToPersistentVolumeClaimTemplatePtrO
 type PersistentVolumeClaimTemplatePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimTemplatePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimTemplatePtrOutput) ToPersistentVolumeClaimTemplatePtrOutput() PersistentVolumeClaimTemplatePtrOutput {
 	return o
 }
@@ -20271,11 +19175,6 @@ func (i PersistentVolumeClaimVolumeSourceArgs) ToPersistentVolumeClaimVolumeSour
 
 // PersistentVolumeClaimVolumeSourceOutput is an output of PersistentVolumeClaimVolumeSource.
 type PersistentVolumeClaimVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimVolumeSource)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimVolumeSourceOutput) ToPersistentVolumeClaimVolumeSourceOutput() PersistentVolumeClaimVolumeSourceOutput {
@@ -20351,11 +19250,6 @@ func (i *ptrToPersistentVolumeClaimVolumeSource) ToPersistentVolumeClaimVolumeSo
 type PersistentVolumeClaimVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimVolumeSource)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimVolumeSourcePtrOutput) ToPersistentVolumeClaimVolumeSourcePtrOutput() PersistentVolumeClaimVolumeSourcePtrOutput {
 	return o
 }
@@ -20429,11 +19323,6 @@ func (i PersistentVolumeListTypeArgs) ToPersistentVolumeListTypeOutputWithContex
 
 // PersistentVolumeListTypeOutput is an output of PersistentVolumeListType.
 type PersistentVolumeListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeListType)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeListTypeOutput) ToPersistentVolumeListTypeOutput() PersistentVolumeListTypeOutput {
@@ -20623,11 +19512,6 @@ func (i PersistentVolumeSpecArgs) ToPersistentVolumeSpecOutputWithContext(ctx co
 
 // PersistentVolumeSpecOutput is an output of PersistentVolumeSpec.
 type PersistentVolumeSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeSpec)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeSpecOutput) ToPersistentVolumeSpecOutput() PersistentVolumeSpecOutput {
@@ -20846,11 +19730,6 @@ func (i *ptrToPersistentVolumeSpec) ToPersistentVolumeSpecPtrOutputWithContext(c
 
 // PersistentVolumeSpecPtrOutput is an output of *PersistentVolumeSpec.
 type PersistentVolumeSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeSpec)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeSpecPtrOutput) ToPersistentVolumeSpecPtrOutput() PersistentVolumeSpecPtrOutput {
@@ -21074,11 +19953,6 @@ func (i PersistentVolumeStatusArgs) ToPersistentVolumeStatusOutputWithContext(ct
 type PersistentVolumeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeStatus)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeStatusOutput) ToPersistentVolumeStatusOutput() PersistentVolumeStatusOutput {
 	return o
 }
@@ -21162,11 +20036,6 @@ func (i *ptrToPersistentVolumeStatus) ToPersistentVolumeStatusPtrOutputWithConte
 type PersistentVolumeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeStatus)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeStatusPtrOutput) ToPersistentVolumeStatusPtrOutput() PersistentVolumeStatusPtrOutput {
 	return o
 }
@@ -21245,11 +20114,6 @@ func (i PhotonPersistentDiskVolumeSourceArgs) ToPhotonPersistentDiskVolumeSource
 type PhotonPersistentDiskVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PhotonPersistentDiskVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PhotonPersistentDiskVolumeSource)(nil))
-}
-
-//go:noinline
 func (o PhotonPersistentDiskVolumeSourceOutput) ToPhotonPersistentDiskVolumeSourceOutput() PhotonPersistentDiskVolumeSourceOutput {
 	return o
 }
@@ -21321,11 +20185,6 @@ func (i *ptrToPhotonPersistentDiskVolumeSource) ToPhotonPersistentDiskVolumeSour
 
 // PhotonPersistentDiskVolumeSourcePtrOutput is an output of *PhotonPersistentDiskVolumeSource.
 type PhotonPersistentDiskVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PhotonPersistentDiskVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PhotonPersistentDiskVolumeSource)(nil))
-}
 
 //go:noinline
 func (o PhotonPersistentDiskVolumeSourcePtrOutput) ToPhotonPersistentDiskVolumeSourcePtrOutput() PhotonPersistentDiskVolumeSourcePtrOutput {
@@ -21404,9 +20263,6 @@ func (i PodTypeArgs) ToPodTypeOutputWithContext(ctx context.Context) PodTypeOutp
 type PodTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodType)(nil)) }
-
-//go:noinline
 func (o PodTypeOutput) ToPodTypeOutput() PodTypeOutput { return o }
 
 //go:noinline
@@ -21465,9 +20321,6 @@ func (i PodTypeArray) ToPodTypeArrayOutputWithContext(ctx context.Context) PodTy
 type PodTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodType)(nil)) }
-
-//go:noinline
 func (o PodTypeArrayOutput) ToPodTypeArrayOutput() PodTypeArrayOutput { return o }
 
 //go:noinline
@@ -21520,9 +20373,6 @@ func (i PodAffinityArgs) ToPodAffinityOutputWithContext(ctx context.Context) Pod
 
 // PodAffinityOutput is an output of PodAffinity.
 type PodAffinityOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodAffinityOutput) ElementType() reflect.Type { return impl.ElemOf((*PodAffinity)(nil)) }
 
 //go:noinline
 func (o PodAffinityOutput) ToPodAffinityOutput() PodAffinityOutput { return o }
@@ -21590,9 +20440,6 @@ func (i *ptrToPodAffinity) ToPodAffinityPtrOutputWithContext(ctx context.Context
 
 // PodAffinityPtrOutput is an output of *PodAffinity.
 type PodAffinityPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodAffinityPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodAffinity)(nil)) }
 
 //go:noinline
 func (o PodAffinityPtrOutput) ToPodAffinityPtrOutput() PodAffinityPtrOutput { return o }
@@ -21673,9 +20520,6 @@ func (i PodAffinityTermArgs) ToPodAffinityTermOutputWithContext(ctx context.Cont
 type PodAffinityTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodAffinityTermOutput) ElementType() reflect.Type { return impl.ElemOf((*PodAffinityTerm)(nil)) }
-
-//go:noinline
 func (o PodAffinityTermOutput) ToPodAffinityTermOutput() PodAffinityTermOutput { return o }
 
 //go:noinline
@@ -21741,11 +20585,6 @@ func (i PodAffinityTermArray) ToPodAffinityTermArrayOutputWithContext(ctx contex
 type PodAffinityTermArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodAffinityTermArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodAffinityTerm)(nil))
-}
-
-//go:noinline
 func (o PodAffinityTermArrayOutput) ToPodAffinityTermArrayOutput() PodAffinityTermArrayOutput {
 	return o
 }
@@ -21800,9 +20639,6 @@ func (i PodAntiAffinityArgs) ToPodAntiAffinityOutputWithContext(ctx context.Cont
 
 // PodAntiAffinityOutput is an output of PodAntiAffinity.
 type PodAntiAffinityOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodAntiAffinityOutput) ElementType() reflect.Type { return impl.ElemOf((*PodAntiAffinity)(nil)) }
 
 //go:noinline
 func (o PodAntiAffinityOutput) ToPodAntiAffinityOutput() PodAntiAffinityOutput { return o }
@@ -21872,11 +20708,6 @@ func (i *ptrToPodAntiAffinity) ToPodAntiAffinityPtrOutputWithContext(ctx context
 
 // PodAntiAffinityPtrOutput is an output of *PodAntiAffinity.
 type PodAntiAffinityPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodAntiAffinityPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodAntiAffinity)(nil))
-}
 
 //go:noinline
 func (o PodAntiAffinityPtrOutput) ToPodAntiAffinityPtrOutput() PodAntiAffinityPtrOutput { return o }
@@ -21967,11 +20798,6 @@ func (i PodCertificateProjectionArgs) ToPodCertificateProjectionOutputWithContex
 
 // PodCertificateProjectionOutput is an output of PodCertificateProjection.
 type PodCertificateProjectionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateProjectionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateProjection)(nil))
-}
 
 //go:noinline
 func (o PodCertificateProjectionOutput) ToPodCertificateProjectionOutput() PodCertificateProjectionOutput {
@@ -22075,11 +20901,6 @@ func (i *ptrToPodCertificateProjection) ToPodCertificateProjectionPtrOutputWithC
 
 // PodCertificateProjectionPtrOutput is an output of *PodCertificateProjection.
 type PodCertificateProjectionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateProjectionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateProjection)(nil))
-}
 
 //go:noinline
 func (o PodCertificateProjectionPtrOutput) ToPodCertificateProjectionPtrOutput() PodCertificateProjectionPtrOutput {
@@ -22198,9 +21019,6 @@ func (i PodConditionArgs) ToPodConditionOutputWithContext(ctx context.Context) P
 type PodConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*PodCondition)(nil)) }
-
-//go:noinline
 func (o PodConditionOutput) ToPodConditionOutput() PodConditionOutput { return o }
 
 //go:noinline
@@ -22271,9 +21089,6 @@ func (i PodConditionArray) ToPodConditionArrayOutputWithContext(ctx context.Cont
 type PodConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodConditionArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodCondition)(nil)) }
-
-//go:noinline
 func (o PodConditionArrayOutput) ToPodConditionArrayOutput() PodConditionArrayOutput { return o }
 
 //go:noinline
@@ -22330,9 +21145,6 @@ func (i PodDNSConfigArgs) ToPodDNSConfigOutputWithContext(ctx context.Context) P
 
 // PodDNSConfigOutput is an output of PodDNSConfig.
 type PodDNSConfigOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDNSConfigOutput) ElementType() reflect.Type { return impl.ElemOf((*PodDNSConfig)(nil)) }
 
 //go:noinline
 func (o PodDNSConfigOutput) ToPodDNSConfigOutput() PodDNSConfigOutput { return o }
@@ -22407,9 +21219,6 @@ func (i *ptrToPodDNSConfig) ToPodDNSConfigPtrOutputWithContext(ctx context.Conte
 type PodDNSConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDNSConfigPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodDNSConfig)(nil)) }
-
-//go:noinline
 func (o PodDNSConfigPtrOutput) ToPodDNSConfigPtrOutput() PodDNSConfigPtrOutput { return o }
 
 //go:noinline
@@ -22479,11 +21288,6 @@ func (i PodDNSConfigOptionArgs) ToPodDNSConfigOptionOutputWithContext(ctx contex
 type PodDNSConfigOptionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDNSConfigOptionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDNSConfigOption)(nil))
-}
-
-//go:noinline
 func (o PodDNSConfigOptionOutput) ToPodDNSConfigOptionOutput() PodDNSConfigOptionOutput { return o }
 
 //go:noinline
@@ -22529,11 +21333,6 @@ func (i PodDNSConfigOptionArray) ToPodDNSConfigOptionArrayOutputWithContext(ctx 
 
 // PodDNSConfigOptionArrayOutput is an output of []PodDNSConfigOption.
 type PodDNSConfigOptionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDNSConfigOptionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodDNSConfigOption)(nil))
-}
 
 //go:noinline
 func (o PodDNSConfigOptionArrayOutput) ToPodDNSConfigOptionArrayOutput() PodDNSConfigOptionArrayOutput {
@@ -22592,11 +21391,6 @@ func (i PodExtendedResourceClaimStatusArgs) ToPodExtendedResourceClaimStatusOutp
 
 // PodExtendedResourceClaimStatusOutput is an output of PodExtendedResourceClaimStatus.
 type PodExtendedResourceClaimStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodExtendedResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodExtendedResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o PodExtendedResourceClaimStatusOutput) ToPodExtendedResourceClaimStatusOutput() PodExtendedResourceClaimStatusOutput {
@@ -22672,11 +21466,6 @@ func (i *ptrToPodExtendedResourceClaimStatus) ToPodExtendedResourceClaimStatusPt
 type PodExtendedResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodExtendedResourceClaimStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodExtendedResourceClaimStatus)(nil))
-}
-
-//go:noinline
 func (o PodExtendedResourceClaimStatusPtrOutput) ToPodExtendedResourceClaimStatusPtrOutput() PodExtendedResourceClaimStatusPtrOutput {
 	return o
 }
@@ -22737,9 +21526,6 @@ func (i PodIPArgs) ToPodIPOutputWithContext(ctx context.Context) PodIPOutput {
 type PodIPOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodIPOutput) ElementType() reflect.Type { return impl.ElemOf((*PodIP)(nil)) }
-
-//go:noinline
 func (o PodIPOutput) ToPodIPOutput() PodIPOutput { return o }
 
 //go:noinline
@@ -22774,9 +21560,6 @@ func (i PodIPArray) ToPodIPArrayOutputWithContext(ctx context.Context) PodIPArra
 
 // PodIPArrayOutput is an output of []PodIP.
 type PodIPArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodIPArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodIP)(nil)) }
 
 //go:noinline
 func (o PodIPArrayOutput) ToPodIPArrayOutput() PodIPArrayOutput { return o }
@@ -22834,9 +21617,6 @@ func (i PodListTypeArgs) ToPodListTypeOutputWithContext(ctx context.Context) Pod
 
 // PodListTypeOutput is an output of PodListType.
 type PodListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodListType)(nil)) }
 
 //go:noinline
 func (o PodListTypeOutput) ToPodListTypeOutput() PodListTypeOutput { return o }
@@ -22902,9 +21682,6 @@ func (i PodOSArgs) ToPodOSOutputWithContext(ctx context.Context) PodOSOutput {
 type PodOSOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodOSOutput) ElementType() reflect.Type { return impl.ElemOf((*PodOS)(nil)) }
-
-//go:noinline
 func (o PodOSOutput) ToPodOSOutput() PodOSOutput { return o }
 
 //go:noinline
@@ -22959,9 +21736,6 @@ func (i *ptrToPodOS) ToPodOSPtrOutputWithContext(ctx context.Context) PodOSPtrOu
 type PodOSPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodOSPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodOS)(nil)) }
-
-//go:noinline
 func (o PodOSPtrOutput) ToPodOSPtrOutput() PodOSPtrOutput { return o }
 
 //go:noinline
@@ -23013,11 +21787,6 @@ func (i PodReadinessGateArgs) ToPodReadinessGateOutputWithContext(ctx context.Co
 type PodReadinessGateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodReadinessGateOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodReadinessGate)(nil))
-}
-
-//go:noinline
 func (o PodReadinessGateOutput) ToPodReadinessGateOutput() PodReadinessGateOutput { return o }
 
 //go:noinline
@@ -23058,11 +21827,6 @@ func (i PodReadinessGateArray) ToPodReadinessGateArrayOutputWithContext(ctx cont
 
 // PodReadinessGateArrayOutput is an output of []PodReadinessGate.
 type PodReadinessGateArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodReadinessGateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodReadinessGate)(nil))
-}
 
 //go:noinline
 func (o PodReadinessGateArrayOutput) ToPodReadinessGateArrayOutput() PodReadinessGateArrayOutput {
@@ -23129,11 +21893,6 @@ func (i PodResourceClaimArgs) ToPodResourceClaimOutputWithContext(ctx context.Co
 type PodResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodResourceClaimOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodResourceClaim)(nil))
-}
-
-//go:noinline
 func (o PodResourceClaimOutput) ToPodResourceClaimOutput() PodResourceClaimOutput { return o }
 
 //go:noinline
@@ -23189,11 +21948,6 @@ func (i PodResourceClaimArray) ToPodResourceClaimArrayOutputWithContext(ctx cont
 
 // PodResourceClaimArrayOutput is an output of []PodResourceClaim.
 type PodResourceClaimArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodResourceClaim)(nil))
-}
 
 //go:noinline
 func (o PodResourceClaimArrayOutput) ToPodResourceClaimArrayOutput() PodResourceClaimArrayOutput {
@@ -23254,11 +22008,6 @@ func (i PodResourceClaimStatusArgs) ToPodResourceClaimStatusOutputWithContext(ct
 type PodResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodResourceClaimStatus)(nil))
-}
-
-//go:noinline
 func (o PodResourceClaimStatusOutput) ToPodResourceClaimStatusOutput() PodResourceClaimStatusOutput {
 	return o
 }
@@ -23306,11 +22055,6 @@ func (i PodResourceClaimStatusArray) ToPodResourceClaimStatusArrayOutputWithCont
 
 // PodResourceClaimStatusArrayOutput is an output of []PodResourceClaimStatus.
 type PodResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodResourceClaimStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o PodResourceClaimStatusArrayOutput) ToPodResourceClaimStatusArrayOutput() PodResourceClaimStatusArrayOutput {
@@ -23367,11 +22111,6 @@ func (i PodSchedulingGateArgs) ToPodSchedulingGateOutputWithContext(ctx context.
 type PodSchedulingGateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingGateOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingGate)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingGateOutput) ToPodSchedulingGateOutput() PodSchedulingGateOutput { return o }
 
 //go:noinline
@@ -23412,11 +22151,6 @@ func (i PodSchedulingGateArray) ToPodSchedulingGateArrayOutputWithContext(ctx co
 
 // PodSchedulingGateArrayOutput is an output of []PodSchedulingGate.
 type PodSchedulingGateArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingGateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodSchedulingGate)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingGateArrayOutput) ToPodSchedulingGateArrayOutput() PodSchedulingGateArrayOutput {
@@ -23471,11 +22205,6 @@ func (i PodSchedulingGroupArgs) ToPodSchedulingGroupOutputWithContext(ctx contex
 
 // PodSchedulingGroupOutput is an output of PodSchedulingGroup.
 type PodSchedulingGroupOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingGroupOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingGroup)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingGroupOutput) ToPodSchedulingGroupOutput() PodSchedulingGroupOutput { return o }
@@ -23542,11 +22271,6 @@ func (i *ptrToPodSchedulingGroup) ToPodSchedulingGroupPtrOutputWithContext(ctx c
 
 // PodSchedulingGroupPtrOutput is an output of *PodSchedulingGroup.
 type PodSchedulingGroupPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingGroupPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingGroup)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingGroupPtrOutput) ToPodSchedulingGroupPtrOutput() PodSchedulingGroupPtrOutput {
@@ -23654,11 +22378,6 @@ func (i PodSecurityContextArgs) ToPodSecurityContextOutputWithContext(ctx contex
 
 // PodSecurityContextOutput is an output of PodSecurityContext.
 type PodSecurityContextOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityContextOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityContext)(nil))
-}
 
 //go:noinline
 func (o PodSecurityContextOutput) ToPodSecurityContextOutput() PodSecurityContextOutput { return o }
@@ -23785,11 +22504,6 @@ func (i *ptrToPodSecurityContext) ToPodSecurityContextPtrOutputWithContext(ctx c
 
 // PodSecurityContextPtrOutput is an output of *PodSecurityContext.
 type PodSecurityContextPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityContextPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityContext)(nil))
-}
 
 //go:noinline
 func (o PodSecurityContextPtrOutput) ToPodSecurityContextPtrOutput() PodSecurityContextPtrOutput {
@@ -24079,9 +22793,6 @@ func (i PodSpecArgs) ToPodSpecOutputWithContext(ctx context.Context) PodSpecOutp
 type PodSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodSpec)(nil)) }
-
-//go:noinline
 func (o PodSpecOutput) ToPodSpecOutput() PodSpecOutput { return o }
 
 //go:noinline
@@ -24351,9 +23062,6 @@ func (i *ptrToPodSpec) ToPodSpecPtrOutputWithContext(ctx context.Context) PodSpe
 
 // PodSpecPtrOutput is an output of *PodSpec.
 type PodSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodSpec)(nil)) }
 
 //go:noinline
 func (o PodSpecPtrOutput) ToPodSpecPtrOutput() PodSpecPtrOutput { return o }
@@ -24702,9 +23410,6 @@ func (i PodStatusArgs) ToPodStatusOutputWithContext(ctx context.Context) PodStat
 type PodStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PodStatus)(nil)) }
-
-//go:noinline
 func (o PodStatusOutput) ToPodStatusOutput() PodStatusOutput { return o }
 
 //go:noinline
@@ -24868,9 +23573,6 @@ func (i *ptrToPodStatus) ToPodStatusPtrOutputWithContext(ctx context.Context) Po
 
 // PodStatusPtrOutput is an output of *PodStatus.
 type PodStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodStatus)(nil)) }
 
 //go:noinline
 func (o PodStatusPtrOutput) ToPodStatusPtrOutput() PodStatusPtrOutput { return o }
@@ -25043,9 +23745,6 @@ func (i PodTemplateTypeArgs) ToPodTemplateTypeOutputWithContext(ctx context.Cont
 type PodTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplateTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodTemplateType)(nil)) }
-
-//go:noinline
 func (o PodTemplateTypeOutput) ToPodTemplateTypeOutput() PodTemplateTypeOutput { return o }
 
 //go:noinline
@@ -25099,11 +23798,6 @@ func (i PodTemplateTypeArray) ToPodTemplateTypeArrayOutputWithContext(ctx contex
 
 // PodTemplateTypeArrayOutput is an output of []PodTemplateType.
 type PodTemplateTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodTemplateTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodTemplateType)(nil))
-}
 
 //go:noinline
 func (o PodTemplateTypeArrayOutput) ToPodTemplateTypeArrayOutput() PodTemplateTypeArrayOutput {
@@ -25169,11 +23863,6 @@ func (i PodTemplateListTypeArgs) ToPodTemplateListTypeOutputWithContext(ctx cont
 
 // PodTemplateListTypeOutput is an output of PodTemplateListType.
 type PodTemplateListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodTemplateListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodTemplateListType)(nil))
-}
 
 //go:noinline
 func (o PodTemplateListTypeOutput) ToPodTemplateListTypeOutput() PodTemplateListTypeOutput { return o }
@@ -25245,9 +23934,6 @@ func (i PodTemplateSpecArgs) ToPodTemplateSpecOutputWithContext(ctx context.Cont
 type PodTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplateSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodTemplateSpec)(nil)) }
-
-//go:noinline
 func (o PodTemplateSpecOutput) ToPodTemplateSpecOutput() PodTemplateSpecOutput { return o }
 
 //go:noinline
@@ -25315,11 +24001,6 @@ func (i *ptrToPodTemplateSpec) ToPodTemplateSpecPtrOutputWithContext(ctx context
 
 // PodTemplateSpecPtrOutput is an output of *PodTemplateSpec.
 type PodTemplateSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodTemplateSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodTemplateSpec)(nil))
-}
 
 //go:noinline
 func (o PodTemplateSpecPtrOutput) ToPodTemplateSpecPtrOutput() PodTemplateSpecPtrOutput { return o }
@@ -25390,9 +24071,6 @@ func (i PodVolumeHealthArgs) ToPodVolumeHealthOutputWithContext(ctx context.Cont
 type PodVolumeHealthOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodVolumeHealthOutput) ElementType() reflect.Type { return impl.ElemOf((*PodVolumeHealth)(nil)) }
-
-//go:noinline
 func (o PodVolumeHealthOutput) ToPodVolumeHealthOutput() PodVolumeHealthOutput { return o }
 
 //go:noinline
@@ -25441,11 +24119,6 @@ func (i PodVolumeHealthArray) ToPodVolumeHealthArrayOutputWithContext(ctx contex
 
 // PodVolumeHealthArrayOutput is an output of []PodVolumeHealth.
 type PodVolumeHealthArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodVolumeHealthArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodVolumeHealth)(nil))
-}
 
 //go:noinline
 func (o PodVolumeHealthArrayOutput) ToPodVolumeHealthArrayOutput() PodVolumeHealthArrayOutput {
@@ -25508,9 +24181,6 @@ func (i PortStatusArgs) ToPortStatusOutputWithContext(ctx context.Context) PortS
 type PortStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PortStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PortStatus)(nil)) }
-
-//go:noinline
 func (o PortStatusOutput) ToPortStatusOutput() PortStatusOutput { return o }
 
 //go:noinline
@@ -25557,9 +24227,6 @@ func (i PortStatusArray) ToPortStatusArrayOutputWithContext(ctx context.Context)
 
 // PortStatusArrayOutput is an output of []PortStatus.
 type PortStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PortStatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PortStatus)(nil)) }
 
 //go:noinline
 func (o PortStatusArrayOutput) ToPortStatusArrayOutput() PortStatusArrayOutput { return o }
@@ -25620,11 +24287,6 @@ func (i PortworxVolumeSourceArgs) ToPortworxVolumeSourceOutputWithContext(ctx co
 
 // PortworxVolumeSourceOutput is an output of PortworxVolumeSource.
 type PortworxVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PortworxVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PortworxVolumeSource)(nil))
-}
 
 //go:noinline
 func (o PortworxVolumeSourceOutput) ToPortworxVolumeSourceOutput() PortworxVolumeSourceOutput {
@@ -25705,11 +24367,6 @@ func (i *ptrToPortworxVolumeSource) ToPortworxVolumeSourcePtrOutputWithContext(c
 type PortworxVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PortworxVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PortworxVolumeSource)(nil))
-}
-
-//go:noinline
 func (o PortworxVolumeSourcePtrOutput) ToPortworxVolumeSourcePtrOutput() PortworxVolumeSourcePtrOutput {
 	return o
 }
@@ -25783,11 +24440,6 @@ func (i PreferredSchedulingTermArgs) ToPreferredSchedulingTermOutputWithContext(
 type PreferredSchedulingTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PreferredSchedulingTermOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PreferredSchedulingTerm)(nil))
-}
-
-//go:noinline
 func (o PreferredSchedulingTermOutput) ToPreferredSchedulingTermOutput() PreferredSchedulingTermOutput {
 	return o
 }
@@ -25835,11 +24487,6 @@ func (i PreferredSchedulingTermArray) ToPreferredSchedulingTermArrayOutputWithCo
 
 // PreferredSchedulingTermArrayOutput is an output of []PreferredSchedulingTerm.
 type PreferredSchedulingTermArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PreferredSchedulingTermArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PreferredSchedulingTerm)(nil))
-}
 
 //go:noinline
 func (o PreferredSchedulingTermArrayOutput) ToPreferredSchedulingTermArrayOutput() PreferredSchedulingTermArrayOutput {
@@ -25926,9 +24573,6 @@ func (i ProbeArgs) ToProbeOutputWithContext(ctx context.Context) ProbeOutput {
 
 // ProbeOutput is an output of Probe.
 type ProbeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ProbeOutput) ElementType() reflect.Type { return impl.ElemOf((*Probe)(nil)) }
 
 //go:noinline
 func (o ProbeOutput) ToProbeOutput() ProbeOutput { return o }
@@ -26028,9 +24672,6 @@ func (i *ptrToProbe) ToProbePtrOutputWithContext(ctx context.Context) ProbePtrOu
 
 // ProbePtrOutput is an output of *Probe.
 type ProbePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ProbePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Probe)(nil)) }
 
 //go:noinline
 func (o ProbePtrOutput) ToProbePtrOutput() ProbePtrOutput { return o }
@@ -26139,11 +24780,6 @@ func (i ProjectedVolumeSourceArgs) ToProjectedVolumeSourceOutputWithContext(ctx 
 type ProjectedVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ProjectedVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ProjectedVolumeSource)(nil))
-}
-
-//go:noinline
 func (o ProjectedVolumeSourceOutput) ToProjectedVolumeSourceOutput() ProjectedVolumeSourceOutput {
 	return o
 }
@@ -26220,11 +24856,6 @@ func (i *ptrToProjectedVolumeSource) ToProjectedVolumeSourcePtrOutputWithContext
 
 // ProjectedVolumeSourcePtrOutput is an output of *ProjectedVolumeSource.
 type ProjectedVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ProjectedVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ProjectedVolumeSource)(nil))
-}
 
 //go:noinline
 func (o ProjectedVolumeSourcePtrOutput) ToProjectedVolumeSourcePtrOutput() ProjectedVolumeSourcePtrOutput {
@@ -26316,11 +24947,6 @@ func (i QuobyteVolumeSourceArgs) ToQuobyteVolumeSourceOutputWithContext(ctx cont
 type QuobyteVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (QuobyteVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*QuobyteVolumeSource)(nil))
-}
-
-//go:noinline
 func (o QuobyteVolumeSourceOutput) ToQuobyteVolumeSourceOutput() QuobyteVolumeSourceOutput { return o }
 
 //go:noinline
@@ -26410,11 +25036,6 @@ func (i *ptrToQuobyteVolumeSource) ToQuobyteVolumeSourcePtrOutputWithContext(ctx
 
 // QuobyteVolumeSourcePtrOutput is an output of *QuobyteVolumeSource.
 type QuobyteVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QuobyteVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*QuobyteVolumeSource)(nil))
-}
 
 //go:noinline
 func (o QuobyteVolumeSourcePtrOutput) ToQuobyteVolumeSourcePtrOutput() QuobyteVolumeSourcePtrOutput {
@@ -26529,11 +25150,6 @@ func (i RBDPersistentVolumeSourceArgs) ToRBDPersistentVolumeSourceOutputWithCont
 type RBDPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RBDPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RBDPersistentVolumeSource)(nil))
-}
-
-//go:noinline
 func (o RBDPersistentVolumeSourceOutput) ToRBDPersistentVolumeSourceOutput() RBDPersistentVolumeSourceOutput {
 	return o
 }
@@ -26635,11 +25251,6 @@ func (i *ptrToRBDPersistentVolumeSource) ToRBDPersistentVolumeSourcePtrOutputWit
 
 // RBDPersistentVolumeSourcePtrOutput is an output of *RBDPersistentVolumeSource.
 type RBDPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RBDPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RBDPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o RBDPersistentVolumeSourcePtrOutput) ToRBDPersistentVolumeSourcePtrOutput() RBDPersistentVolumeSourcePtrOutput {
@@ -26762,9 +25373,6 @@ func (i RBDVolumeSourceArgs) ToRBDVolumeSourceOutputWithContext(ctx context.Cont
 type RBDVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RBDVolumeSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*RBDVolumeSource)(nil)) }
-
-//go:noinline
 func (o RBDVolumeSourceOutput) ToRBDVolumeSourceOutput() RBDVolumeSourceOutput { return o }
 
 //go:noinline
@@ -26862,11 +25470,6 @@ func (i *ptrToRBDVolumeSource) ToRBDVolumeSourcePtrOutputWithContext(ctx context
 
 // RBDVolumeSourcePtrOutput is an output of *RBDVolumeSource.
 type RBDVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RBDVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RBDVolumeSource)(nil))
-}
 
 //go:noinline
 func (o RBDVolumeSourcePtrOutput) ToRBDVolumeSourcePtrOutput() RBDVolumeSourcePtrOutput { return o }
@@ -26977,11 +25580,6 @@ func (i ReplicationControllerTypeArgs) ToReplicationControllerTypeOutputWithCont
 type ReplicationControllerTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerType)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerTypeOutput) ToReplicationControllerTypeOutput() ReplicationControllerTypeOutput {
 	return o
 }
@@ -27044,11 +25642,6 @@ func (i ReplicationControllerTypeArray) ToReplicationControllerTypeArrayOutputWi
 
 // ReplicationControllerTypeArrayOutput is an output of []ReplicationControllerType.
 type ReplicationControllerTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicationControllerType)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerTypeArrayOutput) ToReplicationControllerTypeArrayOutput() ReplicationControllerTypeArrayOutput {
@@ -27121,11 +25714,6 @@ func (i ReplicationControllerConditionArgs) ToReplicationControllerConditionOutp
 type ReplicationControllerConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerCondition)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerConditionOutput) ToReplicationControllerConditionOutput() ReplicationControllerConditionOutput {
 	return o
 }
@@ -27188,11 +25776,6 @@ func (i ReplicationControllerConditionArray) ToReplicationControllerConditionArr
 
 // ReplicationControllerConditionArrayOutput is an output of []ReplicationControllerCondition.
 type ReplicationControllerConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicationControllerCondition)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerConditionArrayOutput) ToReplicationControllerConditionArrayOutput() ReplicationControllerConditionArrayOutput {
@@ -27258,11 +25841,6 @@ func (i ReplicationControllerListTypeArgs) ToReplicationControllerListTypeOutput
 
 // ReplicationControllerListTypeOutput is an output of ReplicationControllerListType.
 type ReplicationControllerListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerListType)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerListTypeOutput) ToReplicationControllerListTypeOutput() ReplicationControllerListTypeOutput {
@@ -27346,11 +25924,6 @@ func (i ReplicationControllerSpecArgs) ToReplicationControllerSpecOutputWithCont
 type ReplicationControllerSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerSpec)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerSpecOutput) ToReplicationControllerSpecOutput() ReplicationControllerSpecOutput {
 	return o
 }
@@ -27432,11 +26005,6 @@ func (i *ptrToReplicationControllerSpec) ToReplicationControllerSpecPtrOutputWit
 
 // ReplicationControllerSpecPtrOutput is an output of *ReplicationControllerSpec.
 type ReplicationControllerSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicationControllerSpec)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerSpecPtrOutput) ToReplicationControllerSpecPtrOutput() ReplicationControllerSpecPtrOutput {
@@ -27533,11 +26101,6 @@ func (i ReplicationControllerStatusArgs) ToReplicationControllerStatusOutputWith
 type ReplicationControllerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerStatus)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerStatusOutput) ToReplicationControllerStatusOutput() ReplicationControllerStatusOutput {
 	return o
 }
@@ -27631,11 +26194,6 @@ func (i *ptrToReplicationControllerStatus) ToReplicationControllerStatusPtrOutpu
 type ReplicationControllerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicationControllerStatus)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerStatusPtrOutput) ToReplicationControllerStatusPtrOutput() ReplicationControllerStatusPtrOutput {
 	return o
 }
@@ -27722,9 +26280,6 @@ func (i ResourceClaimArgs) ToResourceClaimOutputWithContext(ctx context.Context)
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceClaim)(nil)) }
-
-//go:noinline
 func (o ResourceClaimOutput) ToResourceClaimOutput() ResourceClaimOutput { return o }
 
 //go:noinline
@@ -27768,11 +26323,6 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 
 // ResourceClaimArrayOutput is an output of []ResourceClaim.
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaim)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimArrayOutput) ToResourceClaimArrayOutput() ResourceClaimArrayOutput { return o }
@@ -27833,11 +26383,6 @@ func (i ResourceFieldSelectorArgs) ToResourceFieldSelectorOutputWithContext(ctx 
 
 // ResourceFieldSelectorOutput is an output of ResourceFieldSelector.
 type ResourceFieldSelectorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceFieldSelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceFieldSelector)(nil))
-}
 
 //go:noinline
 func (o ResourceFieldSelectorOutput) ToResourceFieldSelectorOutput() ResourceFieldSelectorOutput {
@@ -27918,11 +26463,6 @@ func (i *ptrToResourceFieldSelector) ToResourceFieldSelectorPtrOutputWithContext
 type ResourceFieldSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceFieldSelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceFieldSelector)(nil))
-}
-
-//go:noinline
 func (o ResourceFieldSelectorPtrOutput) ToResourceFieldSelectorPtrOutput() ResourceFieldSelectorPtrOutput {
 	return o
 }
@@ -27998,9 +26538,6 @@ func (i ResourceHealthArgs) ToResourceHealthOutputWithContext(ctx context.Contex
 type ResourceHealthOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceHealthOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceHealth)(nil)) }
-
-//go:noinline
 func (o ResourceHealthOutput) ToResourceHealthOutput() ResourceHealthOutput { return o }
 
 //go:noinline
@@ -28049,11 +26586,6 @@ func (i ResourceHealthArray) ToResourceHealthArrayOutputWithContext(ctx context.
 
 // ResourceHealthArrayOutput is an output of []ResourceHealth.
 type ResourceHealthArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceHealthArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceHealth)(nil))
-}
 
 //go:noinline
 func (o ResourceHealthArrayOutput) ToResourceHealthArrayOutput() ResourceHealthArrayOutput { return o }
@@ -28124,11 +26656,6 @@ func (i ResourceQuotaTypeArgs) ToResourceQuotaTypeOutputWithContext(ctx context.
 type ResourceQuotaTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceQuotaType)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaTypeOutput) ToResourceQuotaTypeOutput() ResourceQuotaTypeOutput { return o }
 
 //go:noinline
@@ -28189,11 +26716,6 @@ func (i ResourceQuotaTypeArray) ToResourceQuotaTypeArrayOutputWithContext(ctx co
 
 // ResourceQuotaTypeArrayOutput is an output of []ResourceQuotaType.
 type ResourceQuotaTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceQuotaTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceQuotaType)(nil))
-}
 
 //go:noinline
 func (o ResourceQuotaTypeArrayOutput) ToResourceQuotaTypeArrayOutput() ResourceQuotaTypeArrayOutput {
@@ -28259,11 +26781,6 @@ func (i ResourceQuotaListTypeArgs) ToResourceQuotaListTypeOutputWithContext(ctx 
 
 // ResourceQuotaListTypeOutput is an output of ResourceQuotaListType.
 type ResourceQuotaListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceQuotaListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceQuotaListType)(nil))
-}
 
 //go:noinline
 func (o ResourceQuotaListTypeOutput) ToResourceQuotaListTypeOutput() ResourceQuotaListTypeOutput {
@@ -28343,11 +26860,6 @@ func (i ResourceQuotaSpecArgs) ToResourceQuotaSpecOutputWithContext(ctx context.
 type ResourceQuotaSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceQuotaSpec)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaSpecOutput) ToResourceQuotaSpecOutput() ResourceQuotaSpecOutput { return o }
 
 //go:noinline
@@ -28424,11 +26936,6 @@ func (i *ptrToResourceQuotaSpec) ToResourceQuotaSpecPtrOutputWithContext(ctx con
 type ResourceQuotaSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceQuotaSpec)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaSpecPtrOutput) ToResourceQuotaSpecPtrOutput() ResourceQuotaSpecPtrOutput {
 	return o
 }
@@ -28502,11 +27009,6 @@ func (i ResourceQuotaStatusArgs) ToResourceQuotaStatusOutputWithContext(ctx cont
 type ResourceQuotaStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceQuotaStatus)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaStatusOutput) ToResourceQuotaStatusOutput() ResourceQuotaStatusOutput { return o }
 
 //go:noinline
@@ -28576,11 +27078,6 @@ func (i *ptrToResourceQuotaStatus) ToResourceQuotaStatusPtrOutputWithContext(ctx
 
 // ResourceQuotaStatusPtrOutput is an output of *ResourceQuotaStatus.
 type ResourceQuotaStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceQuotaStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceQuotaStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceQuotaStatusPtrOutput) ToResourceQuotaStatusPtrOutput() ResourceQuotaStatusPtrOutput {
@@ -28653,11 +27150,6 @@ func (i ResourceRequirementsArgs) ToResourceRequirementsOutputWithContext(ctx co
 
 // ResourceRequirementsOutput is an output of ResourceRequirements.
 type ResourceRequirementsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceRequirementsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceRequirements)(nil))
-}
 
 //go:noinline
 func (o ResourceRequirementsOutput) ToResourceRequirementsOutput() ResourceRequirementsOutput {
@@ -28738,11 +27230,6 @@ func (i *ptrToResourceRequirements) ToResourceRequirementsPtrOutputWithContext(c
 type ResourceRequirementsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceRequirementsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceRequirements)(nil))
-}
-
-//go:noinline
 func (o ResourceRequirementsPtrOutput) ToResourceRequirementsPtrOutput() ResourceRequirementsPtrOutput {
 	return o
 }
@@ -28814,9 +27301,6 @@ func (i ResourceStatusArgs) ToResourceStatusOutputWithContext(ctx context.Contex
 type ResourceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceStatus)(nil)) }
-
-//go:noinline
 func (o ResourceStatusOutput) ToResourceStatusOutput() ResourceStatusOutput { return o }
 
 //go:noinline
@@ -28860,11 +27344,6 @@ func (i ResourceStatusArray) ToResourceStatusArrayOutputWithContext(ctx context.
 
 // ResourceStatusArrayOutput is an output of []ResourceStatus.
 type ResourceStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceStatusArrayOutput) ToResourceStatusArrayOutput() ResourceStatusArrayOutput { return o }
@@ -28927,9 +27406,6 @@ func (i SELinuxOptionsArgs) ToSELinuxOptionsOutputWithContext(ctx context.Contex
 
 // SELinuxOptionsOutput is an output of SELinuxOptions.
 type SELinuxOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxOptionsOutput) ElementType() reflect.Type { return impl.ElemOf((*SELinuxOptions)(nil)) }
 
 //go:noinline
 func (o SELinuxOptionsOutput) ToSELinuxOptionsOutput() SELinuxOptionsOutput { return o }
@@ -29009,9 +27485,6 @@ func (i *ptrToSELinuxOptions) ToSELinuxOptionsPtrOutputWithContext(ctx context.C
 
 // SELinuxOptionsPtrOutput is an output of *SELinuxOptions.
 type SELinuxOptionsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxOptionsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*SELinuxOptions)(nil)) }
 
 //go:noinline
 func (o SELinuxOptionsPtrOutput) ToSELinuxOptionsPtrOutput() SELinuxOptionsPtrOutput { return o }
@@ -29120,11 +27593,6 @@ func (i ScaleIOPersistentVolumeSourceArgs) ToScaleIOPersistentVolumeSourceOutput
 
 // ScaleIOPersistentVolumeSourceOutput is an output of ScaleIOPersistentVolumeSource.
 type ScaleIOPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleIOPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScaleIOPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o ScaleIOPersistentVolumeSourceOutput) ToScaleIOPersistentVolumeSourceOutput() ScaleIOPersistentVolumeSourceOutput {
@@ -29238,11 +27706,6 @@ func (i *ptrToScaleIOPersistentVolumeSource) ToScaleIOPersistentVolumeSourcePtrO
 
 // ScaleIOPersistentVolumeSourcePtrOutput is an output of *ScaleIOPersistentVolumeSource.
 type ScaleIOPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleIOPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScaleIOPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o ScaleIOPersistentVolumeSourcePtrOutput) ToScaleIOPersistentVolumeSourcePtrOutput() ScaleIOPersistentVolumeSourcePtrOutput {
@@ -29385,11 +27848,6 @@ func (i ScaleIOVolumeSourceArgs) ToScaleIOVolumeSourceOutputWithContext(ctx cont
 type ScaleIOVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleIOVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScaleIOVolumeSource)(nil))
-}
-
-//go:noinline
 func (o ScaleIOVolumeSourceOutput) ToScaleIOVolumeSourceOutput() ScaleIOVolumeSourceOutput { return o }
 
 //go:noinline
@@ -29501,11 +27959,6 @@ func (i *ptrToScaleIOVolumeSource) ToScaleIOVolumeSourcePtrOutputWithContext(ctx
 type ScaleIOVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleIOVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScaleIOVolumeSource)(nil))
-}
-
-//go:noinline
 func (o ScaleIOVolumeSourcePtrOutput) ToScaleIOVolumeSourcePtrOutput() ScaleIOVolumeSourcePtrOutput {
 	return o
 }
@@ -29608,9 +28061,6 @@ func (i ScopeSelectorArgs) ToScopeSelectorOutputWithContext(ctx context.Context)
 type ScopeSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScopeSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*ScopeSelector)(nil)) }
-
-//go:noinline
 func (o ScopeSelectorOutput) ToScopeSelectorOutput() ScopeSelectorOutput { return o }
 
 //go:noinline
@@ -29671,9 +28121,6 @@ func (i *ptrToScopeSelector) ToScopeSelectorPtrOutputWithContext(ctx context.Con
 
 // ScopeSelectorPtrOutput is an output of *ScopeSelector.
 type ScopeSelectorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScopeSelectorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScopeSelector)(nil)) }
 
 //go:noinline
 func (o ScopeSelectorPtrOutput) ToScopeSelectorPtrOutput() ScopeSelectorPtrOutput { return o }
@@ -29739,11 +28186,6 @@ func (i ScopedResourceSelectorRequirementArgs) ToScopedResourceSelectorRequireme
 type ScopedResourceSelectorRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScopedResourceSelectorRequirementOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScopedResourceSelectorRequirement)(nil))
-}
-
-//go:noinline
 func (o ScopedResourceSelectorRequirementOutput) ToScopedResourceSelectorRequirementOutput() ScopedResourceSelectorRequirementOutput {
 	return o
 }
@@ -29796,11 +28238,6 @@ func (i ScopedResourceSelectorRequirementArray) ToScopedResourceSelectorRequirem
 
 // ScopedResourceSelectorRequirementArrayOutput is an output of []ScopedResourceSelectorRequirement.
 type ScopedResourceSelectorRequirementArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScopedResourceSelectorRequirementArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ScopedResourceSelectorRequirement)(nil))
-}
 
 //go:noinline
 func (o ScopedResourceSelectorRequirementArrayOutput) ToScopedResourceSelectorRequirementArrayOutput() ScopedResourceSelectorRequirementArrayOutput {
@@ -29857,9 +28294,6 @@ func (i SeccompProfileArgs) ToSeccompProfileOutputWithContext(ctx context.Contex
 
 // SeccompProfileOutput is an output of SeccompProfile.
 type SeccompProfileOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SeccompProfileOutput) ElementType() reflect.Type { return impl.ElemOf((*SeccompProfile)(nil)) }
 
 //go:noinline
 func (o SeccompProfileOutput) ToSeccompProfileOutput() SeccompProfileOutput { return o }
@@ -29929,9 +28363,6 @@ func (i *ptrToSeccompProfile) ToSeccompProfilePtrOutputWithContext(ctx context.C
 
 // SeccompProfilePtrOutput is an output of *SeccompProfile.
 type SeccompProfilePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SeccompProfilePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*SeccompProfile)(nil)) }
 
 //go:noinline
 func (o SeccompProfilePtrOutput) ToSeccompProfilePtrOutput() SeccompProfilePtrOutput { return o }
@@ -30018,9 +28449,6 @@ func (i SecretTypeArgs) ToSecretTypeOutputWithContext(ctx context.Context) Secre
 type SecretTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretType)(nil)) }
-
-//go:noinline
 func (o SecretTypeOutput) ToSecretTypeOutput() SecretTypeOutput { return o }
 
 //go:noinline
@@ -30089,9 +28517,6 @@ func (i SecretTypeArray) ToSecretTypeArrayOutputWithContext(ctx context.Context)
 type SecretTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SecretType)(nil)) }
-
-//go:noinline
 func (o SecretTypeArrayOutput) ToSecretTypeArrayOutput() SecretTypeArrayOutput { return o }
 
 //go:noinline
@@ -30144,9 +28569,6 @@ func (i SecretEnvSourceArgs) ToSecretEnvSourceOutputWithContext(ctx context.Cont
 
 // SecretEnvSourceOutput is an output of SecretEnvSource.
 type SecretEnvSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretEnvSourceOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretEnvSource)(nil)) }
 
 //go:noinline
 func (o SecretEnvSourceOutput) ToSecretEnvSourceOutput() SecretEnvSourceOutput { return o }
@@ -30218,11 +28640,6 @@ func (i *ptrToSecretEnvSource) ToSecretEnvSourcePtrOutputWithContext(ctx context
 type SecretEnvSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretEnvSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretEnvSource)(nil))
-}
-
-//go:noinline
 func (o SecretEnvSourcePtrOutput) ToSecretEnvSourcePtrOutput() SecretEnvSourcePtrOutput { return o }
 
 //go:noinline
@@ -30291,11 +28708,6 @@ func (i SecretKeySelectorArgs) ToSecretKeySelectorOutputWithContext(ctx context.
 
 // SecretKeySelectorOutput is an output of SecretKeySelector.
 type SecretKeySelectorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretKeySelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecretKeySelector)(nil))
-}
 
 //go:noinline
 func (o SecretKeySelectorOutput) ToSecretKeySelectorOutput() SecretKeySelectorOutput { return o }
@@ -30372,11 +28784,6 @@ func (i *ptrToSecretKeySelector) ToSecretKeySelectorPtrOutputWithContext(ctx con
 
 // SecretKeySelectorPtrOutput is an output of *SecretKeySelector.
 type SecretKeySelectorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretKeySelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretKeySelector)(nil))
-}
 
 //go:noinline
 func (o SecretKeySelectorPtrOutput) ToSecretKeySelectorPtrOutput() SecretKeySelectorPtrOutput {
@@ -30457,9 +28864,6 @@ func (i SecretListTypeArgs) ToSecretListTypeOutputWithContext(ctx context.Contex
 type SecretListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretListType)(nil)) }
-
-//go:noinline
 func (o SecretListTypeOutput) ToSecretListTypeOutput() SecretListTypeOutput { return o }
 
 //go:noinline
@@ -30531,11 +28935,6 @@ func (i SecretProjectionArgs) ToSecretProjectionOutputWithContext(ctx context.Co
 
 // SecretProjectionOutput is an output of SecretProjection.
 type SecretProjectionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretProjectionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecretProjection)(nil))
-}
 
 //go:noinline
 func (o SecretProjectionOutput) ToSecretProjectionOutput() SecretProjectionOutput { return o }
@@ -30614,11 +29013,6 @@ func (i *ptrToSecretProjection) ToSecretProjectionPtrOutputWithContext(ctx conte
 type SecretProjectionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretProjectionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretProjection)(nil))
-}
-
-//go:noinline
 func (o SecretProjectionPtrOutput) ToSecretProjectionPtrOutput() SecretProjectionPtrOutput { return o }
 
 //go:noinline
@@ -30688,9 +29082,6 @@ func (i SecretReferenceArgs) ToSecretReferenceOutputWithContext(ctx context.Cont
 type SecretReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretReference)(nil)) }
-
-//go:noinline
 func (o SecretReferenceOutput) ToSecretReferenceOutput() SecretReferenceOutput { return o }
 
 //go:noinline
@@ -30758,11 +29149,6 @@ func (i *ptrToSecretReference) ToSecretReferencePtrOutputWithContext(ctx context
 
 // SecretReferencePtrOutput is an output of *SecretReference.
 type SecretReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretReference)(nil))
-}
 
 //go:noinline
 func (o SecretReferencePtrOutput) ToSecretReferencePtrOutput() SecretReferencePtrOutput { return o }
@@ -30841,11 +29227,6 @@ func (i SecretVolumeSourceArgs) ToSecretVolumeSourceOutputWithContext(ctx contex
 
 // SecretVolumeSourceOutput is an output of SecretVolumeSource.
 type SecretVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecretVolumeSource)(nil))
-}
 
 //go:noinline
 func (o SecretVolumeSourceOutput) ToSecretVolumeSourceOutput() SecretVolumeSourceOutput { return o }
@@ -30932,11 +29313,6 @@ func (i *ptrToSecretVolumeSource) ToSecretVolumeSourcePtrOutputWithContext(ctx c
 
 // SecretVolumeSourcePtrOutput is an output of *SecretVolumeSource.
 type SecretVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretVolumeSource)(nil))
-}
 
 //go:noinline
 func (o SecretVolumeSourcePtrOutput) ToSecretVolumeSourcePtrOutput() SecretVolumeSourcePtrOutput {
@@ -31060,9 +29436,6 @@ func (i SecurityContextArgs) ToSecurityContextOutputWithContext(ctx context.Cont
 type SecurityContextOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecurityContextOutput) ElementType() reflect.Type { return impl.ElemOf((*SecurityContext)(nil)) }
-
-//go:noinline
 func (o SecurityContextOutput) ToSecurityContextOutput() SecurityContextOutput { return o }
 
 //go:noinline
@@ -31180,11 +29553,6 @@ func (i *ptrToSecurityContext) ToSecurityContextPtrOutputWithContext(ctx context
 
 // SecurityContextPtrOutput is an output of *SecurityContext.
 type SecurityContextPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecurityContextPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecurityContext)(nil))
-}
 
 //go:noinline
 func (o SecurityContextPtrOutput) ToSecurityContextPtrOutput() SecurityContextPtrOutput { return o }
@@ -31313,9 +29681,6 @@ func (i ServiceTypeArgs) ToServiceTypeOutputWithContext(ctx context.Context) Ser
 type ServiceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceType)(nil)) }
-
-//go:noinline
 func (o ServiceTypeOutput) ToServiceTypeOutput() ServiceTypeOutput { return o }
 
 //go:noinline
@@ -31374,9 +29739,6 @@ func (i ServiceTypeArray) ToServiceTypeArrayOutputWithContext(ctx context.Contex
 
 // ServiceTypeArrayOutput is an output of []ServiceType.
 type ServiceTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ServiceType)(nil)) }
 
 //go:noinline
 func (o ServiceTypeArrayOutput) ToServiceTypeArrayOutput() ServiceTypeArrayOutput { return o }
@@ -31451,11 +29813,6 @@ func (i ServiceAccountTypeArgs) ToServiceAccountTypeOutputWithContext(ctx contex
 type ServiceAccountTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountType)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountTypeOutput) ToServiceAccountTypeOutput() ServiceAccountTypeOutput { return o }
 
 //go:noinline
@@ -31523,11 +29880,6 @@ func (i ServiceAccountTypeArray) ToServiceAccountTypeArrayOutputWithContext(ctx 
 type ServiceAccountTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ServiceAccountType)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountTypeArrayOutput) ToServiceAccountTypeArrayOutput() ServiceAccountTypeArrayOutput {
 	return o
 }
@@ -31591,11 +29943,6 @@ func (i ServiceAccountListTypeArgs) ToServiceAccountListTypeOutputWithContext(ct
 
 // ServiceAccountListTypeOutput is an output of ServiceAccountListType.
 type ServiceAccountListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountListType)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountListTypeOutput) ToServiceAccountListTypeOutput() ServiceAccountListTypeOutput {
@@ -31677,11 +30024,6 @@ func (i ServiceAccountTokenProjectionArgs) ToServiceAccountTokenProjectionOutput
 
 // ServiceAccountTokenProjectionOutput is an output of ServiceAccountTokenProjection.
 type ServiceAccountTokenProjectionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountTokenProjectionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountTokenProjection)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountTokenProjectionOutput) ToServiceAccountTokenProjectionOutput() ServiceAccountTokenProjectionOutput {
@@ -31767,11 +30109,6 @@ func (i *ptrToServiceAccountTokenProjection) ToServiceAccountTokenProjectionPtrO
 type ServiceAccountTokenProjectionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountTokenProjectionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceAccountTokenProjection)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountTokenProjectionPtrOutput) ToServiceAccountTokenProjectionPtrOutput() ServiceAccountTokenProjectionPtrOutput {
 	return o
 }
@@ -31853,9 +30190,6 @@ func (i ServiceListTypeArgs) ToServiceListTypeOutputWithContext(ctx context.Cont
 
 // ServiceListTypeOutput is an output of ServiceListType.
 type ServiceListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceListType)(nil)) }
 
 //go:noinline
 func (o ServiceListTypeOutput) ToServiceListTypeOutput() ServiceListTypeOutput { return o }
@@ -31943,9 +30277,6 @@ func (i ServicePortArgs) ToServicePortOutputWithContext(ctx context.Context) Ser
 type ServicePortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServicePortOutput) ElementType() reflect.Type { return impl.ElemOf((*ServicePort)(nil)) }
-
-//go:noinline
 func (o ServicePortOutput) ToServicePortOutput() ServicePortOutput { return o }
 
 //go:noinline
@@ -32009,9 +30340,6 @@ func (i ServicePortArray) ToServicePortArrayOutputWithContext(ctx context.Contex
 
 // ServicePortArrayOutput is an output of []ServicePort.
 type ServicePortArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServicePortArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ServicePort)(nil)) }
 
 //go:noinline
 func (o ServicePortArrayOutput) ToServicePortArrayOutput() ServicePortArrayOutput { return o }
@@ -32146,9 +30474,6 @@ func (i ServiceSpecArgs) ToServiceSpecOutputWithContext(ctx context.Context) Ser
 
 // ServiceSpecOutput is an output of ServiceSpec.
 type ServiceSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceSpec)(nil)) }
 
 //go:noinline
 func (o ServiceSpecOutput) ToServiceSpecOutput() ServiceSpecOutput { return o }
@@ -32318,9 +30643,6 @@ func (i *ptrToServiceSpec) ToServiceSpecPtrOutputWithContext(ctx context.Context
 type ServiceSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceSpec)(nil)) }
-
-//go:noinline
 func (o ServiceSpecPtrOutput) ToServiceSpecPtrOutput() ServiceSpecPtrOutput { return o }
 
 //go:noinline
@@ -32483,9 +30805,6 @@ func (i ServiceStatusArgs) ToServiceStatusOutputWithContext(ctx context.Context)
 type ServiceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceStatus)(nil)) }
-
-//go:noinline
 func (o ServiceStatusOutput) ToServiceStatusOutput() ServiceStatusOutput { return o }
 
 //go:noinline
@@ -32553,9 +30872,6 @@ func (i *ptrToServiceStatus) ToServiceStatusPtrOutputWithContext(ctx context.Con
 type ServiceStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceStatus)(nil)) }
-
-//go:noinline
 func (o ServiceStatusPtrOutput) ToServiceStatusPtrOutput() ServiceStatusPtrOutput { return o }
 
 //go:noinline
@@ -32614,11 +30930,6 @@ func (i SessionAffinityConfigArgs) ToSessionAffinityConfigOutputWithContext(ctx 
 
 // SessionAffinityConfigOutput is an output of SessionAffinityConfig.
 type SessionAffinityConfigOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SessionAffinityConfigOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SessionAffinityConfig)(nil))
-}
 
 //go:noinline
 func (o SessionAffinityConfigOutput) ToSessionAffinityConfigOutput() SessionAffinityConfigOutput {
@@ -32689,11 +31000,6 @@ func (i *ptrToSessionAffinityConfig) ToSessionAffinityConfigPtrOutputWithContext
 type SessionAffinityConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SessionAffinityConfigPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SessionAffinityConfig)(nil))
-}
-
-//go:noinline
 func (o SessionAffinityConfigPtrOutput) ToSessionAffinityConfigPtrOutput() SessionAffinityConfigPtrOutput {
 	return o
 }
@@ -32749,9 +31055,6 @@ func (i SleepActionArgs) ToSleepActionOutputWithContext(ctx context.Context) Sle
 
 // SleepActionOutput is an output of SleepAction.
 type SleepActionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SleepActionOutput) ElementType() reflect.Type { return impl.ElemOf((*SleepAction)(nil)) }
 
 //go:noinline
 func (o SleepActionOutput) ToSleepActionOutput() SleepActionOutput { return o }
@@ -32814,9 +31117,6 @@ func (i *ptrToSleepAction) ToSleepActionPtrOutputWithContext(ctx context.Context
 
 // SleepActionPtrOutput is an output of *SleepAction.
 type SleepActionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SleepActionPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*SleepAction)(nil)) }
 
 //go:noinline
 func (o SleepActionPtrOutput) ToSleepActionPtrOutput() SleepActionPtrOutput { return o }
@@ -32888,11 +31188,6 @@ func (i StorageOSPersistentVolumeSourceArgs) ToStorageOSPersistentVolumeSourceOu
 
 // StorageOSPersistentVolumeSourceOutput is an output of StorageOSPersistentVolumeSource.
 type StorageOSPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageOSPersistentVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageOSPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o StorageOSPersistentVolumeSourceOutput) ToStorageOSPersistentVolumeSourceOutput() StorageOSPersistentVolumeSourceOutput {
@@ -32981,11 +31276,6 @@ func (i *ptrToStorageOSPersistentVolumeSource) ToStorageOSPersistentVolumeSource
 
 // StorageOSPersistentVolumeSourcePtrOutput is an output of *StorageOSPersistentVolumeSource.
 type StorageOSPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageOSPersistentVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageOSPersistentVolumeSource)(nil))
-}
 
 //go:noinline
 func (o StorageOSPersistentVolumeSourcePtrOutput) ToStorageOSPersistentVolumeSourcePtrOutput() StorageOSPersistentVolumeSourcePtrOutput {
@@ -33083,11 +31373,6 @@ func (i StorageOSVolumeSourceArgs) ToStorageOSVolumeSourceOutputWithContext(ctx 
 type StorageOSVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageOSVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageOSVolumeSource)(nil))
-}
-
-//go:noinline
 func (o StorageOSVolumeSourceOutput) ToStorageOSVolumeSourceOutput() StorageOSVolumeSourceOutput {
 	return o
 }
@@ -33176,11 +31461,6 @@ func (i *ptrToStorageOSVolumeSource) ToStorageOSVolumeSourcePtrOutputWithContext
 type StorageOSVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageOSVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageOSVolumeSource)(nil))
-}
-
-//go:noinline
 func (o StorageOSVolumeSourcePtrOutput) ToStorageOSVolumeSourcePtrOutput() StorageOSVolumeSourcePtrOutput {
 	return o
 }
@@ -33260,9 +31540,6 @@ func (i SysctlArgs) ToSysctlOutputWithContext(ctx context.Context) SysctlOutput 
 type SysctlOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SysctlOutput) ElementType() reflect.Type { return impl.ElemOf((*Sysctl)(nil)) }
-
-//go:noinline
 func (o SysctlOutput) ToSysctlOutput() SysctlOutput { return o }
 
 //go:noinline
@@ -33304,9 +31581,6 @@ func (i SysctlArray) ToSysctlArrayOutputWithContext(ctx context.Context) SysctlA
 
 // SysctlArrayOutput is an output of []Sysctl.
 type SysctlArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SysctlArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Sysctl)(nil)) }
 
 //go:noinline
 func (o SysctlArrayOutput) ToSysctlArrayOutput() SysctlArrayOutput { return o }
@@ -33361,9 +31635,6 @@ func (i TCPSocketActionArgs) ToTCPSocketActionOutputWithContext(ctx context.Cont
 
 // TCPSocketActionOutput is an output of TCPSocketAction.
 type TCPSocketActionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TCPSocketActionOutput) ElementType() reflect.Type { return impl.ElemOf((*TCPSocketAction)(nil)) }
 
 //go:noinline
 func (o TCPSocketActionOutput) ToTCPSocketActionOutput() TCPSocketActionOutput { return o }
@@ -33433,11 +31704,6 @@ func (i *ptrToTCPSocketAction) ToTCPSocketActionPtrOutputWithContext(ctx context
 
 // TCPSocketActionPtrOutput is an output of *TCPSocketAction.
 type TCPSocketActionPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TCPSocketActionPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TCPSocketAction)(nil))
-}
 
 //go:noinline
 func (o TCPSocketActionPtrOutput) ToTCPSocketActionPtrOutput() TCPSocketActionPtrOutput { return o }
@@ -33510,9 +31776,6 @@ func (i TaintArgs) ToTaintOutputWithContext(ctx context.Context) TaintOutput {
 type TaintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TaintOutput) ElementType() reflect.Type { return impl.ElemOf((*Taint)(nil)) }
-
-//go:noinline
 func (o TaintOutput) ToTaintOutput() TaintOutput { return o }
 
 //go:noinline
@@ -33562,9 +31825,6 @@ func (i TaintArray) ToTaintArrayOutputWithContext(ctx context.Context) TaintArra
 
 // TaintArrayOutput is an output of []Taint.
 type TaintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TaintArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Taint)(nil)) }
 
 //go:noinline
 func (o TaintArrayOutput) ToTaintArrayOutput() TaintArrayOutput { return o }
@@ -33629,9 +31889,6 @@ func (i TolerationArgs) ToTolerationOutputWithContext(ctx context.Context) Toler
 type TolerationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TolerationOutput) ElementType() reflect.Type { return impl.ElemOf((*Toleration)(nil)) }
-
-//go:noinline
 func (o TolerationOutput) ToTolerationOutput() TolerationOutput { return o }
 
 //go:noinline
@@ -33690,9 +31947,6 @@ func (i TolerationArray) ToTolerationArrayOutputWithContext(ctx context.Context)
 type TolerationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TolerationArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Toleration)(nil)) }
-
-//go:noinline
 func (o TolerationArrayOutput) ToTolerationArrayOutput() TolerationArrayOutput { return o }
 
 //go:noinline
@@ -33749,11 +32003,6 @@ func (i TopologySelectorLabelRequirementArgs) ToTopologySelectorLabelRequirement
 type TopologySelectorLabelRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologySelectorLabelRequirementOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologySelectorLabelRequirement)(nil))
-}
-
-//go:noinline
 func (o TopologySelectorLabelRequirementOutput) ToTopologySelectorLabelRequirementOutput() TopologySelectorLabelRequirementOutput {
 	return o
 }
@@ -33801,11 +32050,6 @@ func (i TopologySelectorLabelRequirementArray) ToTopologySelectorLabelRequiremen
 
 // TopologySelectorLabelRequirementArrayOutput is an output of []TopologySelectorLabelRequirement.
 type TopologySelectorLabelRequirementArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologySelectorLabelRequirementArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologySelectorLabelRequirement)(nil))
-}
 
 //go:noinline
 func (o TopologySelectorLabelRequirementArrayOutput) ToTopologySelectorLabelRequirementArrayOutput() TopologySelectorLabelRequirementArrayOutput {
@@ -33862,11 +32106,6 @@ func (i TopologySelectorTermArgs) ToTopologySelectorTermOutputWithContext(ctx co
 type TopologySelectorTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologySelectorTermOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologySelectorTerm)(nil))
-}
-
-//go:noinline
 func (o TopologySelectorTermOutput) ToTopologySelectorTermOutput() TopologySelectorTermOutput {
 	return o
 }
@@ -33909,11 +32148,6 @@ func (i TopologySelectorTermArray) ToTopologySelectorTermArrayOutputWithContext(
 
 // TopologySelectorTermArrayOutput is an output of []TopologySelectorTerm.
 type TopologySelectorTermArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologySelectorTermArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologySelectorTerm)(nil))
-}
 
 //go:noinline
 func (o TopologySelectorTermArrayOutput) ToTopologySelectorTermArrayOutput() TopologySelectorTermArrayOutput {
@@ -33998,11 +32232,6 @@ func (i TopologySpreadConstraintArgs) ToTopologySpreadConstraintOutputWithContex
 type TopologySpreadConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologySpreadConstraintOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologySpreadConstraint)(nil))
-}
-
-//go:noinline
 func (o TopologySpreadConstraintOutput) ToTopologySpreadConstraintOutput() TopologySpreadConstraintOutput {
 	return o
 }
@@ -34082,11 +32311,6 @@ func (i TopologySpreadConstraintArray) ToTopologySpreadConstraintArrayOutputWith
 type TopologySpreadConstraintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologySpreadConstraintArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologySpreadConstraint)(nil))
-}
-
-//go:noinline
 func (o TopologySpreadConstraintArrayOutput) ToTopologySpreadConstraintArrayOutput() TopologySpreadConstraintArrayOutput {
 	return o
 }
@@ -34147,11 +32371,6 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 
 // TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferenceOutput) ToTypedLocalObjectReferenceOutput() TypedLocalObjectReferenceOutput {
@@ -34230,11 +32449,6 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 
 // TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePtrOutput) ToTypedLocalObjectReferencePtrOutput() TypedLocalObjectReferencePtrOutput {
@@ -34318,11 +32532,6 @@ func (i TypedObjectReferenceArgs) ToTypedObjectReferenceOutputWithContext(ctx co
 type TypedObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TypedObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedObjectReference)(nil))
-}
-
-//go:noinline
 func (o TypedObjectReferenceOutput) ToTypedObjectReferenceOutput() TypedObjectReferenceOutput {
 	return o
 }
@@ -34404,11 +32613,6 @@ func (i *ptrToTypedObjectReference) ToTypedObjectReferencePtrOutputWithContext(c
 
 // TypedObjectReferencePtrOutput is an output of *TypedObjectReference.
 type TypedObjectReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedObjectReferencePtrOutput) ToTypedObjectReferencePtrOutput() TypedObjectReferencePtrOutput {
@@ -34601,9 +32805,6 @@ func (i VolumeArgs) ToVolumeOutputWithContext(ctx context.Context) VolumeOutput 
 type VolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeOutput) ElementType() reflect.Type { return impl.ElemOf((*Volume)(nil)) }
-
-//go:noinline
 func (o VolumeOutput) ToVolumeOutput() VolumeOutput { return o }
 
 //go:noinline
@@ -34792,9 +32993,6 @@ func (i VolumeArray) ToVolumeArrayOutputWithContext(ctx context.Context) VolumeA
 type VolumeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Volume)(nil)) }
-
-//go:noinline
 func (o VolumeArrayOutput) ToVolumeArrayOutput() VolumeArrayOutput { return o }
 
 //go:noinline
@@ -34849,9 +33047,6 @@ func (i VolumeDeviceArgs) ToVolumeDeviceOutputWithContext(ctx context.Context) V
 type VolumeDeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeDeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeDevice)(nil)) }
-
-//go:noinline
 func (o VolumeDeviceOutput) ToVolumeDeviceOutput() VolumeDeviceOutput { return o }
 
 //go:noinline
@@ -34895,9 +33090,6 @@ func (i VolumeDeviceArray) ToVolumeDeviceArrayOutputWithContext(ctx context.Cont
 
 // VolumeDeviceArrayOutput is an output of []VolumeDevice.
 type VolumeDeviceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeDeviceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]VolumeDevice)(nil)) }
 
 //go:noinline
 func (o VolumeDeviceArrayOutput) ToVolumeDeviceArrayOutput() VolumeDeviceArrayOutput { return o }
@@ -34960,11 +33152,6 @@ func (i VolumeHealthConditionArgs) ToVolumeHealthConditionOutputWithContext(ctx 
 type VolumeHealthConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeHealthConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeHealthCondition)(nil))
-}
-
-//go:noinline
 func (o VolumeHealthConditionOutput) ToVolumeHealthConditionOutput() VolumeHealthConditionOutput {
 	return o
 }
@@ -35017,11 +33204,6 @@ func (i VolumeHealthConditionArray) ToVolumeHealthConditionArrayOutputWithContex
 
 // VolumeHealthConditionArrayOutput is an output of []VolumeHealthCondition.
 type VolumeHealthConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeHealthConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeHealthCondition)(nil))
-}
 
 //go:noinline
 func (o VolumeHealthConditionArrayOutput) ToVolumeHealthConditionArrayOutput() VolumeHealthConditionArrayOutput {
@@ -35080,11 +33262,6 @@ func (i VolumeHealthStatusArgs) ToVolumeHealthStatusOutputWithContext(ctx contex
 
 // VolumeHealthStatusOutput is an output of VolumeHealthStatus.
 type VolumeHealthStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeHealthStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeHealthStatus)(nil))
-}
 
 //go:noinline
 func (o VolumeHealthStatusOutput) ToVolumeHealthStatusOutput() VolumeHealthStatusOutput { return o }
@@ -35156,11 +33333,6 @@ func (i *ptrToVolumeHealthStatus) ToVolumeHealthStatusPtrOutputWithContext(ctx c
 
 // VolumeHealthStatusPtrOutput is an output of *VolumeHealthStatus.
 type VolumeHealthStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeHealthStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeHealthStatus)(nil))
-}
 
 //go:noinline
 func (o VolumeHealthStatusPtrOutput) ToVolumeHealthStatusPtrOutput() VolumeHealthStatusPtrOutput {
@@ -35253,9 +33425,6 @@ func (i VolumeMountArgs) ToVolumeMountOutputWithContext(ctx context.Context) Vol
 type VolumeMountOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeMountOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeMount)(nil)) }
-
-//go:noinline
 func (o VolumeMountOutput) ToVolumeMountOutput() VolumeMountOutput { return o }
 
 //go:noinline
@@ -35331,9 +33500,6 @@ func (i VolumeMountArray) ToVolumeMountArrayOutputWithContext(ctx context.Contex
 type VolumeMountArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeMountArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]VolumeMount)(nil)) }
-
-//go:noinline
 func (o VolumeMountArrayOutput) ToVolumeMountArrayOutput() VolumeMountArrayOutput { return o }
 
 //go:noinline
@@ -35402,11 +33568,6 @@ func (i VolumeMountStatusArgs) ToVolumeMountStatusOutputWithContext(ctx context.
 type VolumeMountStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeMountStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeMountStatus)(nil))
-}
-
-//go:noinline
 func (o VolumeMountStatusOutput) ToVolumeMountStatusOutput() VolumeMountStatusOutput { return o }
 
 //go:noinline
@@ -35469,11 +33630,6 @@ func (i VolumeMountStatusArray) ToVolumeMountStatusArrayOutputWithContext(ctx co
 type VolumeMountStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeMountStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeMountStatus)(nil))
-}
-
-//go:noinline
 func (o VolumeMountStatusArrayOutput) ToVolumeMountStatusArrayOutput() VolumeMountStatusArrayOutput {
 	return o
 }
@@ -35526,11 +33682,6 @@ func (i VolumeNodeAffinityArgs) ToVolumeNodeAffinityOutputWithContext(ctx contex
 
 // VolumeNodeAffinityOutput is an output of VolumeNodeAffinity.
 type VolumeNodeAffinityOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeAffinityOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeNodeAffinity)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeAffinityOutput) ToVolumeNodeAffinityOutput() VolumeNodeAffinityOutput { return o }
@@ -35597,11 +33748,6 @@ func (i *ptrToVolumeNodeAffinity) ToVolumeNodeAffinityPtrOutputWithContext(ctx c
 
 // VolumeNodeAffinityPtrOutput is an output of *VolumeNodeAffinity.
 type VolumeNodeAffinityPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeAffinityPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeNodeAffinity)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeAffinityPtrOutput) ToVolumeNodeAffinityPtrOutput() VolumeNodeAffinityPtrOutput {
@@ -35681,11 +33827,6 @@ func (i VolumeProjectionArgs) ToVolumeProjectionOutputWithContext(ctx context.Co
 type VolumeProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeProjectionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeProjection)(nil))
-}
-
-//go:noinline
 func (o VolumeProjectionOutput) ToVolumeProjectionOutput() VolumeProjectionOutput { return o }
 
 //go:noinline
@@ -35753,11 +33894,6 @@ func (i VolumeProjectionArray) ToVolumeProjectionArrayOutputWithContext(ctx cont
 type VolumeProjectionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeProjectionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeProjection)(nil))
-}
-
-//go:noinline
 func (o VolumeProjectionArrayOutput) ToVolumeProjectionArrayOutput() VolumeProjectionArrayOutput {
 	return o
 }
@@ -35814,11 +33950,6 @@ func (i VolumeResourceRequirementsArgs) ToVolumeResourceRequirementsOutputWithCo
 
 // VolumeResourceRequirementsOutput is an output of VolumeResourceRequirements.
 type VolumeResourceRequirementsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeResourceRequirementsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeResourceRequirements)(nil))
-}
 
 //go:noinline
 func (o VolumeResourceRequirementsOutput) ToVolumeResourceRequirementsOutput() VolumeResourceRequirementsOutput {
@@ -35894,11 +34025,6 @@ func (i *ptrToVolumeResourceRequirements) ToVolumeResourceRequirementsPtrOutputW
 type VolumeResourceRequirementsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeResourceRequirementsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeResourceRequirements)(nil))
-}
-
-//go:noinline
 func (o VolumeResourceRequirementsPtrOutput) ToVolumeResourceRequirementsPtrOutput() VolumeResourceRequirementsPtrOutput {
 	return o
 }
@@ -35961,9 +34087,6 @@ func (i VolumeStatusArgs) ToVolumeStatusOutputWithContext(ctx context.Context) V
 type VolumeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeStatus)(nil)) }
-
-//go:noinline
 func (o VolumeStatusOutput) ToVolumeStatusOutput() VolumeStatusOutput { return o }
 
 //go:noinline
@@ -36024,9 +34147,6 @@ func (i *ptrToVolumeStatus) ToVolumeStatusPtrOutputWithContext(ctx context.Conte
 
 // VolumeStatusPtrOutput is an output of *VolumeStatus.
 type VolumeStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*VolumeStatus)(nil)) }
 
 //go:noinline
 func (o VolumeStatusPtrOutput) ToVolumeStatusPtrOutput() VolumeStatusPtrOutput { return o }
@@ -36094,11 +34214,6 @@ func (i VsphereVirtualDiskVolumeSourceArgs) ToVsphereVirtualDiskVolumeSourceOutp
 
 // VsphereVirtualDiskVolumeSourceOutput is an output of VsphereVirtualDiskVolumeSource.
 type VsphereVirtualDiskVolumeSourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VsphereVirtualDiskVolumeSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VsphereVirtualDiskVolumeSource)(nil))
-}
 
 //go:noinline
 func (o VsphereVirtualDiskVolumeSourceOutput) ToVsphereVirtualDiskVolumeSourceOutput() VsphereVirtualDiskVolumeSourceOutput {
@@ -36184,11 +34299,6 @@ func (i *ptrToVsphereVirtualDiskVolumeSource) ToVsphereVirtualDiskVolumeSourcePt
 type VsphereVirtualDiskVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VsphereVirtualDiskVolumeSourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VsphereVirtualDiskVolumeSource)(nil))
-}
-
-//go:noinline
 func (o VsphereVirtualDiskVolumeSourcePtrOutput) ToVsphereVirtualDiskVolumeSourcePtrOutput() VsphereVirtualDiskVolumeSourcePtrOutput {
 	return o
 }
@@ -36267,11 +34377,6 @@ func (i WeightedPodAffinityTermArgs) ToWeightedPodAffinityTermOutputWithContext(
 type WeightedPodAffinityTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WeightedPodAffinityTermOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WeightedPodAffinityTerm)(nil))
-}
-
-//go:noinline
 func (o WeightedPodAffinityTermOutput) ToWeightedPodAffinityTermOutput() WeightedPodAffinityTermOutput {
 	return o
 }
@@ -36319,11 +34424,6 @@ func (i WeightedPodAffinityTermArray) ToWeightedPodAffinityTermArrayOutputWithCo
 
 // WeightedPodAffinityTermArrayOutput is an output of []WeightedPodAffinityTerm.
 type WeightedPodAffinityTermArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WeightedPodAffinityTermArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]WeightedPodAffinityTerm)(nil))
-}
 
 //go:noinline
 func (o WeightedPodAffinityTermArrayOutput) ToWeightedPodAffinityTermArrayOutput() WeightedPodAffinityTermArrayOutput {
@@ -36390,11 +34490,6 @@ func (i WindowsSecurityContextOptionsArgs) ToWindowsSecurityContextOptionsOutput
 
 // WindowsSecurityContextOptionsOutput is an output of WindowsSecurityContextOptions.
 type WindowsSecurityContextOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WindowsSecurityContextOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WindowsSecurityContextOptions)(nil))
-}
 
 //go:noinline
 func (o WindowsSecurityContextOptionsOutput) ToWindowsSecurityContextOptionsOutput() WindowsSecurityContextOptionsOutput {
@@ -36480,11 +34575,6 @@ func (i *ptrToWindowsSecurityContextOptions) ToWindowsSecurityContextOptionsPtrO
 type WindowsSecurityContextOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WindowsSecurityContextOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WindowsSecurityContextOptions)(nil))
-}
-
-//go:noinline
 func (o WindowsSecurityContextOptionsPtrOutput) ToWindowsSecurityContextOptionsPtrOutput() WindowsSecurityContextOptionsPtrOutput {
 	return o
 }
@@ -36567,11 +34657,6 @@ func (i WorkloadReferenceArgs) ToWorkloadReferenceOutputWithContext(ctx context.
 type WorkloadReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadReference)(nil))
-}
-
-//go:noinline
 func (o WorkloadReferenceOutput) ToWorkloadReferenceOutput() WorkloadReferenceOutput { return o }
 
 //go:noinline
@@ -36646,11 +34731,6 @@ func (i *ptrToWorkloadReference) ToWorkloadReferencePtrOutputWithContext(ctx con
 
 // WorkloadReferencePtrOutput is an output of *WorkloadReference.
 type WorkloadReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadReference)(nil))
-}
 
 //go:noinline
 func (o WorkloadReferencePtrOutput) ToWorkloadReferencePtrOutput() WorkloadReferencePtrOutput {

@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -89,3 +91,89 @@ var declarations = impl.Package{
 		{Interface: (*ForZoneArrayInput)(nil), Value: ForZoneArray(nil)},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (EndpointSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointSlice)(nil)) }
+
+//go:noinline
+func (EndpointSliceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EndpointSlice)(nil))
+}
+
+//go:noinline
+func (EndpointSliceMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EndpointSlice)(nil))
+}
+
+//go:noinline
+func (EndpointSliceListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EndpointSliceList)(nil))
+}
+
+//go:noinline
+func (EndpointSliceListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EndpointSliceList)(nil))
+}
+
+//go:noinline
+func (EndpointSliceListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EndpointSliceList)(nil))
+}
+
+//go:noinline
+func (EndpointOutput) ElementType() reflect.Type { return impl.ElemOf((*Endpoint)(nil)) }
+
+//go:noinline
+func (EndpointArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Endpoint)(nil)) }
+
+//go:noinline
+func (EndpointConditionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointConditions)(nil))
+}
+
+//go:noinline
+func (EndpointConditionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EndpointConditions)(nil))
+}
+
+//go:noinline
+func (EndpointHintsOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointHints)(nil)) }
+
+//go:noinline
+func (EndpointHintsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointHints)(nil)) }
+
+//go:noinline
+func (EndpointPortOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPort)(nil)) }
+
+//go:noinline
+func (EndpointPortArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EndpointPort)(nil)) }
+
+//go:noinline
+func (EndpointSliceTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointSliceType)(nil))
+}
+
+//go:noinline
+func (EndpointSliceTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointSliceType)(nil))
+}
+
+//go:noinline
+func (EndpointSliceListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointSliceListType)(nil))
+}
+
+//go:noinline
+func (ForNodeOutput) ElementType() reflect.Type { return impl.ElemOf((*ForNode)(nil)) }
+
+//go:noinline
+func (ForNodeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ForNode)(nil)) }
+
+//go:noinline
+func (ForZoneOutput) ElementType() reflect.Type { return impl.ElemOf((*ForZone)(nil)) }
+
+//go:noinline
+func (ForZoneArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ForZone)(nil)) }

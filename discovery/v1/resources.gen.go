@@ -100,9 +100,6 @@ func (i *EndpointSlice) ToEndpointSliceOutputWithContext(ctx context.Context) En
 type EndpointSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointSlice)(nil)) }
-
-//go:noinline
 func (o EndpointSliceOutput) ToEndpointSliceOutput() EndpointSliceOutput { return o }
 
 //go:noinline
@@ -168,11 +165,6 @@ func (i EndpointSliceArray) ToEndpointSliceArrayOutputWithContext(ctx context.Co
 type EndpointSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EndpointSlice)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceArrayOutput) ToEndpointSliceArrayOutput() EndpointSliceArrayOutput { return o }
 
 //go:noinline
@@ -213,11 +205,6 @@ func (i EndpointSliceMap) ToEndpointSliceMapOutputWithContext(ctx context.Contex
 
 // EndpointSliceMapOutput is an output of map[string]*EndpointSlice.
 type EndpointSliceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSliceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EndpointSlice)(nil))
-}
 
 //go:noinline
 func (o EndpointSliceMapOutput) ToEndpointSliceMapOutput() EndpointSliceMapOutput { return o }
@@ -317,11 +304,6 @@ func (i *EndpointSliceList) ToEndpointSliceListOutputWithContext(ctx context.Con
 type EndpointSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EndpointSliceList)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceListOutput) ToEndpointSliceListOutput() EndpointSliceListOutput { return o }
 
 //go:noinline
@@ -379,11 +361,6 @@ func (i EndpointSliceListArray) ToEndpointSliceListArrayOutputWithContext(ctx co
 type EndpointSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EndpointSliceList)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceListArrayOutput) ToEndpointSliceListArrayOutput() EndpointSliceListArrayOutput {
 	return o
 }
@@ -426,11 +403,6 @@ func (i EndpointSliceListMap) ToEndpointSliceListMapOutputWithContext(ctx contex
 
 // EndpointSliceListMapOutput is an output of map[string]*EndpointSliceList.
 type EndpointSliceListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSliceListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EndpointSliceList)(nil))
-}
 
 //go:noinline
 func (o EndpointSliceListMapOutput) ToEndpointSliceListMapOutput() EndpointSliceListMapOutput {

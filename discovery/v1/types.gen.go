@@ -76,9 +76,6 @@ func (i EndpointArgs) ToEndpointOutputWithContext(ctx context.Context) EndpointO
 type EndpointOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointOutput) ElementType() reflect.Type { return impl.ElemOf((*Endpoint)(nil)) }
-
-//go:noinline
 func (o EndpointOutput) ToEndpointOutput() EndpointOutput { return o }
 
 //go:noinline
@@ -152,9 +149,6 @@ func (i EndpointArray) ToEndpointArrayOutputWithContext(ctx context.Context) End
 type EndpointArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Endpoint)(nil)) }
-
-//go:noinline
 func (o EndpointArrayOutput) ToEndpointArrayOutput() EndpointArrayOutput { return o }
 
 //go:noinline
@@ -213,11 +207,6 @@ func (i EndpointConditionsArgs) ToEndpointConditionsOutputWithContext(ctx contex
 
 // EndpointConditionsOutput is an output of EndpointConditions.
 type EndpointConditionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointConditionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointConditions)(nil))
-}
 
 //go:noinline
 func (o EndpointConditionsOutput) ToEndpointConditionsOutput() EndpointConditionsOutput { return o }
@@ -296,11 +285,6 @@ func (i *ptrToEndpointConditions) ToEndpointConditionsPtrOutputWithContext(ctx c
 type EndpointConditionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointConditionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EndpointConditions)(nil))
-}
-
-//go:noinline
 func (o EndpointConditionsPtrOutput) ToEndpointConditionsPtrOutput() EndpointConditionsPtrOutput {
 	return o
 }
@@ -372,9 +356,6 @@ func (i EndpointHintsArgs) ToEndpointHintsOutputWithContext(ctx context.Context)
 type EndpointHintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointHintsOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointHints)(nil)) }
-
-//go:noinline
 func (o EndpointHintsOutput) ToEndpointHintsOutput() EndpointHintsOutput { return o }
 
 //go:noinline
@@ -440,9 +421,6 @@ func (i *ptrToEndpointHints) ToEndpointHintsPtrOutputWithContext(ctx context.Con
 
 // EndpointHintsPtrOutput is an output of *EndpointHints.
 type EndpointHintsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointHintsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointHints)(nil)) }
 
 //go:noinline
 func (o EndpointHintsPtrOutput) ToEndpointHintsPtrOutput() EndpointHintsPtrOutput { return o }
@@ -515,9 +493,6 @@ func (i EndpointPortArgs) ToEndpointPortOutputWithContext(ctx context.Context) E
 type EndpointPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPortOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPort)(nil)) }
-
-//go:noinline
 func (o EndpointPortOutput) ToEndpointPortOutput() EndpointPortOutput { return o }
 
 //go:noinline
@@ -571,9 +546,6 @@ func (i EndpointPortArray) ToEndpointPortArrayOutputWithContext(ctx context.Cont
 
 // EndpointPortArrayOutput is an output of []EndpointPort.
 type EndpointPortArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointPortArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EndpointPort)(nil)) }
 
 //go:noinline
 func (o EndpointPortArrayOutput) ToEndpointPortArrayOutput() EndpointPortArrayOutput { return o }
@@ -648,11 +620,6 @@ func (i EndpointSliceTypeArgs) ToEndpointSliceTypeOutputWithContext(ctx context.
 type EndpointSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointSliceType)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceTypeOutput) ToEndpointSliceTypeOutput() EndpointSliceTypeOutput { return o }
 
 //go:noinline
@@ -720,11 +687,6 @@ func (i EndpointSliceTypeArray) ToEndpointSliceTypeArrayOutputWithContext(ctx co
 type EndpointSliceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointSliceType)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceTypeArrayOutput) ToEndpointSliceTypeArrayOutput() EndpointSliceTypeArrayOutput {
 	return o
 }
@@ -788,11 +750,6 @@ func (i EndpointSliceListTypeArgs) ToEndpointSliceListTypeOutputWithContext(ctx 
 
 // EndpointSliceListTypeOutput is an output of EndpointSliceListType.
 type EndpointSliceListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSliceListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointSliceListType)(nil))
-}
 
 //go:noinline
 func (o EndpointSliceListTypeOutput) ToEndpointSliceListTypeOutput() EndpointSliceListTypeOutput {
@@ -860,9 +817,6 @@ func (i ForNodeArgs) ToForNodeOutputWithContext(ctx context.Context) ForNodeOutp
 type ForNodeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ForNodeOutput) ElementType() reflect.Type { return impl.ElemOf((*ForNode)(nil)) }
-
-//go:noinline
 func (o ForNodeOutput) ToForNodeOutput() ForNodeOutput { return o }
 
 //go:noinline
@@ -899,9 +853,6 @@ func (i ForNodeArray) ToForNodeArrayOutputWithContext(ctx context.Context) ForNo
 
 // ForNodeArrayOutput is an output of []ForNode.
 type ForNodeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ForNodeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ForNode)(nil)) }
 
 //go:noinline
 func (o ForNodeArrayOutput) ToForNodeArrayOutput() ForNodeArrayOutput { return o }
@@ -952,9 +903,6 @@ func (i ForZoneArgs) ToForZoneOutputWithContext(ctx context.Context) ForZoneOutp
 type ForZoneOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ForZoneOutput) ElementType() reflect.Type { return impl.ElemOf((*ForZone)(nil)) }
-
-//go:noinline
 func (o ForZoneOutput) ToForZoneOutput() ForZoneOutput { return o }
 
 //go:noinline
@@ -991,9 +939,6 @@ func (i ForZoneArray) ToForZoneArrayOutputWithContext(ctx context.Context) ForZo
 
 // ForZoneArrayOutput is an output of []ForZone.
 type ForZoneArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ForZoneArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ForZone)(nil)) }
 
 //go:noinline
 func (o ForZoneArrayOutput) ToForZoneArrayOutput() ForZoneArrayOutput { return o }

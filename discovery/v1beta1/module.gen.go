@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -77,4 +79,72 @@ var declarations = impl.Package{
 		{Interface: (*EndpointSliceTypeArrayInput)(nil), Value: EndpointSliceTypeArray(nil)},
 		{Interface: (*EndpointSliceListTypeInput)(nil), Value: EndpointSliceListTypeArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (EndpointSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointSlice)(nil)) }
+
+//go:noinline
+func (EndpointSliceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EndpointSlice)(nil))
+}
+
+//go:noinline
+func (EndpointSliceMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EndpointSlice)(nil))
+}
+
+//go:noinline
+func (EndpointSliceListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EndpointSliceList)(nil))
+}
+
+//go:noinline
+func (EndpointSliceListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EndpointSliceList)(nil))
+}
+
+//go:noinline
+func (EndpointSliceListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EndpointSliceList)(nil))
+}
+
+//go:noinline
+func (EndpointOutput) ElementType() reflect.Type { return impl.ElemOf((*Endpoint)(nil)) }
+
+//go:noinline
+func (EndpointArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Endpoint)(nil)) }
+
+//go:noinline
+func (EndpointConditionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointConditions)(nil))
+}
+
+//go:noinline
+func (EndpointConditionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EndpointConditions)(nil))
+}
+
+//go:noinline
+func (EndpointPortOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPort)(nil)) }
+
+//go:noinline
+func (EndpointPortArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EndpointPort)(nil)) }
+
+//go:noinline
+func (EndpointSliceTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointSliceType)(nil))
+}
+
+//go:noinline
+func (EndpointSliceTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointSliceType)(nil))
+}
+
+//go:noinline
+func (EndpointSliceListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointSliceListType)(nil))
 }

@@ -104,9 +104,6 @@ func (i *EndpointSlice) ToEndpointSliceOutputWithContext(ctx context.Context) En
 type EndpointSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointSlice)(nil)) }
-
-//go:noinline
 func (o EndpointSliceOutput) ToEndpointSliceOutput() EndpointSliceOutput { return o }
 
 //go:noinline
@@ -172,11 +169,6 @@ func (i EndpointSliceArray) ToEndpointSliceArrayOutputWithContext(ctx context.Co
 type EndpointSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EndpointSlice)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceArrayOutput) ToEndpointSliceArrayOutput() EndpointSliceArrayOutput { return o }
 
 //go:noinline
@@ -217,11 +209,6 @@ func (i EndpointSliceMap) ToEndpointSliceMapOutputWithContext(ctx context.Contex
 
 // EndpointSliceMapOutput is an output of map[string]*EndpointSlice.
 type EndpointSliceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSliceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EndpointSlice)(nil))
-}
 
 //go:noinline
 func (o EndpointSliceMapOutput) ToEndpointSliceMapOutput() EndpointSliceMapOutput { return o }
@@ -325,11 +312,6 @@ func (i *EndpointSliceList) ToEndpointSliceListOutputWithContext(ctx context.Con
 type EndpointSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EndpointSliceList)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceListOutput) ToEndpointSliceListOutput() EndpointSliceListOutput { return o }
 
 //go:noinline
@@ -387,11 +369,6 @@ func (i EndpointSliceListArray) ToEndpointSliceListArrayOutputWithContext(ctx co
 type EndpointSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EndpointSliceList)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceListArrayOutput) ToEndpointSliceListArrayOutput() EndpointSliceListArrayOutput {
 	return o
 }
@@ -434,11 +411,6 @@ func (i EndpointSliceListMap) ToEndpointSliceListMapOutputWithContext(ctx contex
 
 // EndpointSliceListMapOutput is an output of map[string]*EndpointSliceList.
 type EndpointSliceListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSliceListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EndpointSliceList)(nil))
-}
 
 //go:noinline
 func (o EndpointSliceListMapOutput) ToEndpointSliceListMapOutput() EndpointSliceListMapOutput {

@@ -68,9 +68,6 @@ func (i EndpointArgs) ToEndpointOutputWithContext(ctx context.Context) EndpointO
 type EndpointOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointOutput) ElementType() reflect.Type { return impl.ElemOf((*Endpoint)(nil)) }
-
-//go:noinline
 func (o EndpointOutput) ToEndpointOutput() EndpointOutput { return o }
 
 //go:noinline
@@ -134,9 +131,6 @@ func (i EndpointArray) ToEndpointArrayOutputWithContext(ctx context.Context) End
 type EndpointArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Endpoint)(nil)) }
-
-//go:noinline
 func (o EndpointArrayOutput) ToEndpointArrayOutput() EndpointArrayOutput { return o }
 
 //go:noinline
@@ -195,11 +189,6 @@ func (i EndpointConditionsArgs) ToEndpointConditionsOutputWithContext(ctx contex
 
 // EndpointConditionsOutput is an output of EndpointConditions.
 type EndpointConditionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointConditionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointConditions)(nil))
-}
 
 //go:noinline
 func (o EndpointConditionsOutput) ToEndpointConditionsOutput() EndpointConditionsOutput { return o }
@@ -276,11 +265,6 @@ func (i *ptrToEndpointConditions) ToEndpointConditionsPtrOutputWithContext(ctx c
 
 // EndpointConditionsPtrOutput is an output of *EndpointConditions.
 type EndpointConditionsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointConditionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EndpointConditions)(nil))
-}
 
 //go:noinline
 func (o EndpointConditionsPtrOutput) ToEndpointConditionsPtrOutput() EndpointConditionsPtrOutput {
@@ -362,9 +346,6 @@ func (i EndpointPortArgs) ToEndpointPortOutputWithContext(ctx context.Context) E
 type EndpointPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPortOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPort)(nil)) }
-
-//go:noinline
 func (o EndpointPortOutput) ToEndpointPortOutput() EndpointPortOutput { return o }
 
 //go:noinline
@@ -418,9 +399,6 @@ func (i EndpointPortArray) ToEndpointPortArrayOutputWithContext(ctx context.Cont
 
 // EndpointPortArrayOutput is an output of []EndpointPort.
 type EndpointPortArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointPortArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EndpointPort)(nil)) }
 
 //go:noinline
 func (o EndpointPortArrayOutput) ToEndpointPortArrayOutput() EndpointPortArrayOutput { return o }
@@ -495,11 +473,6 @@ func (i EndpointSliceTypeArgs) ToEndpointSliceTypeOutputWithContext(ctx context.
 type EndpointSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointSliceType)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceTypeOutput) ToEndpointSliceTypeOutput() EndpointSliceTypeOutput { return o }
 
 //go:noinline
@@ -567,11 +540,6 @@ func (i EndpointSliceTypeArray) ToEndpointSliceTypeArrayOutputWithContext(ctx co
 type EndpointSliceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSliceTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointSliceType)(nil))
-}
-
-//go:noinline
 func (o EndpointSliceTypeArrayOutput) ToEndpointSliceTypeArrayOutput() EndpointSliceTypeArrayOutput {
 	return o
 }
@@ -635,11 +603,6 @@ func (i EndpointSliceListTypeArgs) ToEndpointSliceListTypeOutputWithContext(ctx 
 
 // EndpointSliceListTypeOutput is an output of EndpointSliceListType.
 type EndpointSliceListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSliceListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointSliceListType)(nil))
-}
 
 //go:noinline
 func (o EndpointSliceListTypeOutput) ToEndpointSliceListTypeOutput() EndpointSliceListTypeOutput {

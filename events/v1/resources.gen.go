@@ -132,9 +132,6 @@ func (i *Event) ToEventOutputWithContext(ctx context.Context) EventOutput {
 type EventOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventOutput) ElementType() reflect.Type { return impl.TypeOf((*Event)(nil)) }
-
-//go:noinline
 func (o EventOutput) ToEventOutput() EventOutput { return o }
 
 //go:noinline
@@ -251,9 +248,6 @@ func (i EventArray) ToEventArrayOutputWithContext(ctx context.Context) EventArra
 type EventArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Event)(nil)) }
-
-//go:noinline
 func (o EventArrayOutput) ToEventArrayOutput() EventArrayOutput { return o }
 
 //go:noinline
@@ -286,9 +280,6 @@ func (i EventMap) ToEventMapOutputWithContext(ctx context.Context) EventMapOutpu
 
 // EventMapOutput is an output of map[string]*Event.
 type EventMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Event)(nil)) }
 
 //go:noinline
 func (o EventMapOutput) ToEventMapOutput() EventMapOutput { return o }
@@ -382,9 +373,6 @@ func (i *EventList) ToEventListOutputWithContext(ctx context.Context) EventListO
 type EventListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventListOutput) ElementType() reflect.Type { return impl.TypeOf((*EventList)(nil)) }
-
-//go:noinline
 func (o EventListOutput) ToEventListOutput() EventListOutput { return o }
 
 //go:noinline
@@ -438,9 +426,6 @@ func (i EventListArray) ToEventListArrayOutputWithContext(ctx context.Context) E
 type EventListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EventList)(nil)) }
-
-//go:noinline
 func (o EventListArrayOutput) ToEventListArrayOutput() EventListArrayOutput { return o }
 
 //go:noinline
@@ -479,11 +464,6 @@ func (i EventListMap) ToEventListMapOutputWithContext(ctx context.Context) Event
 
 // EventListMapOutput is an output of map[string]*EventList.
 type EventListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EventList)(nil))
-}
 
 //go:noinline
 func (o EventListMapOutput) ToEventListMapOutput() EventListMapOutput { return o }

@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -70,3 +72,41 @@ var declarations = impl.Package{
 		{Interface: (*EventSeriesPtrInput)(nil), Value: EventSeriesArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (EventOutput) ElementType() reflect.Type { return impl.TypeOf((*Event)(nil)) }
+
+//go:noinline
+func (EventArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Event)(nil)) }
+
+//go:noinline
+func (EventMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Event)(nil)) }
+
+//go:noinline
+func (EventListOutput) ElementType() reflect.Type { return impl.TypeOf((*EventList)(nil)) }
+
+//go:noinline
+func (EventListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EventList)(nil)) }
+
+//go:noinline
+func (EventListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EventList)(nil))
+}
+
+//go:noinline
+func (EventTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventType)(nil)) }
+
+//go:noinline
+func (EventTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EventType)(nil)) }
+
+//go:noinline
+func (EventListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventListType)(nil)) }
+
+//go:noinline
+func (EventSeriesOutput) ElementType() reflect.Type { return impl.ElemOf((*EventSeries)(nil)) }
+
+//go:noinline
+func (EventSeriesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EventSeries)(nil)) }

@@ -112,9 +112,6 @@ func (i EventTypeArgs) ToEventTypeOutputWithContext(ctx context.Context) EventTy
 type EventTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventType)(nil)) }
-
-//go:noinline
 func (o EventTypeOutput) ToEventTypeOutput() EventTypeOutput { return o }
 
 //go:noinline
@@ -233,9 +230,6 @@ func (i EventTypeArray) ToEventTypeArrayOutputWithContext(ctx context.Context) E
 type EventTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EventType)(nil)) }
-
-//go:noinline
 func (o EventTypeArrayOutput) ToEventTypeArrayOutput() EventTypeArrayOutput { return o }
 
 //go:noinline
@@ -295,9 +289,6 @@ func (i EventListTypeArgs) ToEventListTypeOutputWithContext(ctx context.Context)
 
 // EventListTypeOutput is an output of EventListType.
 type EventListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventListType)(nil)) }
 
 //go:noinline
 func (o EventListTypeOutput) ToEventListTypeOutput() EventListTypeOutput { return o }
@@ -373,9 +364,6 @@ func (i EventSeriesArgs) ToEventSeriesOutputWithContext(ctx context.Context) Eve
 type EventSeriesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventSeriesOutput) ElementType() reflect.Type { return impl.ElemOf((*EventSeries)(nil)) }
-
-//go:noinline
 func (o EventSeriesOutput) ToEventSeriesOutput() EventSeriesOutput { return o }
 
 //go:noinline
@@ -446,9 +434,6 @@ func (i *ptrToEventSeries) ToEventSeriesPtrOutputWithContext(ctx context.Context
 
 // EventSeriesPtrOutput is an output of *EventSeries.
 type EventSeriesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventSeriesPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EventSeries)(nil)) }
 
 //go:noinline
 func (o EventSeriesPtrOutput) ToEventSeriesPtrOutput() EventSeriesPtrOutput { return o }

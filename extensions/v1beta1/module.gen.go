@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -446,4 +448,593 @@ var declarations = impl.Package{
 		{Interface: (*SupplementalGroupsStrategyOptionsInput)(nil), Value: SupplementalGroupsStrategyOptionsArgs{}},
 		{Interface: (*SupplementalGroupsStrategyOptionsPtrInput)(nil), Value: SupplementalGroupsStrategyOptionsArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (DaemonSetOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSet)(nil)) }
+
+//go:noinline
+func (DaemonSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*DaemonSet)(nil)) }
+
+//go:noinline
+func (DaemonSetMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DaemonSet)(nil))
+}
+
+//go:noinline
+func (DaemonSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetList)(nil)) }
+
+//go:noinline
+func (DaemonSetListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DaemonSetList)(nil))
+}
+
+//go:noinline
+func (DaemonSetListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DaemonSetList)(nil))
+}
+
+//go:noinline
+func (DeploymentOutput) ElementType() reflect.Type { return impl.TypeOf((*Deployment)(nil)) }
+
+//go:noinline
+func (DeploymentArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Deployment)(nil)) }
+
+//go:noinline
+func (DeploymentMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*Deployment)(nil))
+}
+
+//go:noinline
+func (DeploymentListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentList)(nil)) }
+
+//go:noinline
+func (DeploymentListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeploymentList)(nil))
+}
+
+//go:noinline
+func (DeploymentListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeploymentList)(nil))
+}
+
+//go:noinline
+func (IngressOutput) ElementType() reflect.Type { return impl.TypeOf((*Ingress)(nil)) }
+
+//go:noinline
+func (IngressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Ingress)(nil)) }
+
+//go:noinline
+func (IngressMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Ingress)(nil)) }
+
+//go:noinline
+func (IngressListOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressList)(nil)) }
+
+//go:noinline
+func (IngressListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressList)(nil)) }
+
+//go:noinline
+func (IngressListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IngressList)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyOutput) ElementType() reflect.Type { return impl.TypeOf((*NetworkPolicy)(nil)) }
+
+//go:noinline
+func (NetworkPolicyArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*NetworkPolicy)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*NetworkPolicy)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkPolicyList)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*NetworkPolicyList)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*NetworkPolicyList)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicy)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSecurityPolicy)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSecurityPolicy)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicyList)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSecurityPolicyList)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSecurityPolicyList)(nil))
+}
+
+//go:noinline
+func (ReplicaSetOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSet)(nil)) }
+
+//go:noinline
+func (ReplicaSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ReplicaSet)(nil)) }
+
+//go:noinline
+func (ReplicaSetMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ReplicaSet)(nil))
+}
+
+//go:noinline
+func (ReplicaSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetList)(nil)) }
+
+//go:noinline
+func (ReplicaSetListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ReplicaSetList)(nil))
+}
+
+//go:noinline
+func (ReplicaSetListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ReplicaSetList)(nil))
+}
+
+//go:noinline
+func (AllowedCSIDriverOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedCSIDriver)(nil))
+}
+
+//go:noinline
+func (AllowedCSIDriverArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedCSIDriver)(nil))
+}
+
+//go:noinline
+func (AllowedFlexVolumeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedFlexVolume)(nil))
+}
+
+//go:noinline
+func (AllowedFlexVolumeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedFlexVolume)(nil))
+}
+
+//go:noinline
+func (AllowedHostPathOutput) ElementType() reflect.Type { return impl.ElemOf((*AllowedHostPath)(nil)) }
+
+//go:noinline
+func (AllowedHostPathArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedHostPath)(nil))
+}
+
+//go:noinline
+func (DaemonSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetType)(nil)) }
+
+//go:noinline
+func (DaemonSetTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DaemonSetType)(nil))
+}
+
+//go:noinline
+func (DaemonSetConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonSetCondition)(nil))
+}
+
+//go:noinline
+func (DaemonSetConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DaemonSetCondition)(nil))
+}
+
+//go:noinline
+func (DaemonSetListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonSetListType)(nil))
+}
+
+//go:noinline
+func (DaemonSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetSpec)(nil)) }
+
+//go:noinline
+func (DaemonSetSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetSpec)(nil)) }
+
+//go:noinline
+func (DaemonSetStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetStatus)(nil)) }
+
+//go:noinline
+func (DaemonSetStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DaemonSetStatus)(nil))
+}
+
+//go:noinline
+func (DaemonSetUpdateStrategyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonSetUpdateStrategy)(nil))
+}
+
+//go:noinline
+func (DaemonSetUpdateStrategyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DaemonSetUpdateStrategy)(nil))
+}
+
+//go:noinline
+func (DeploymentTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
+
+//go:noinline
+func (DeploymentTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeploymentType)(nil))
+}
+
+//go:noinline
+func (DeploymentConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentCondition)(nil))
+}
+
+//go:noinline
+func (DeploymentConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeploymentCondition)(nil))
+}
+
+//go:noinline
+func (DeploymentListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentListType)(nil))
+}
+
+//go:noinline
+func (DeploymentRollbackOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentRollback)(nil))
+}
+
+//go:noinline
+func (DeploymentSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentSpec)(nil)) }
+
+//go:noinline
+func (DeploymentSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentSpec)(nil)) }
+
+//go:noinline
+func (DeploymentStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentStatus)(nil))
+}
+
+//go:noinline
+func (DeploymentStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentStatus)(nil))
+}
+
+//go:noinline
+func (DeploymentStrategyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentStrategy)(nil))
+}
+
+//go:noinline
+func (DeploymentStrategyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentStrategy)(nil))
+}
+
+//go:noinline
+func (FSGroupStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FSGroupStrategyOptions)(nil))
+}
+
+//go:noinline
+func (FSGroupStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FSGroupStrategyOptions)(nil))
+}
+
+//go:noinline
+func (HTTPIngressPathOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPIngressPath)(nil)) }
+
+//go:noinline
+func (HTTPIngressPathArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HTTPIngressPath)(nil))
+}
+
+//go:noinline
+func (HTTPIngressRuleValueOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HTTPIngressRuleValue)(nil))
+}
+
+//go:noinline
+func (HTTPIngressRuleValuePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HTTPIngressRuleValue)(nil))
+}
+
+//go:noinline
+func (HostPortRangeOutput) ElementType() reflect.Type { return impl.ElemOf((*HostPortRange)(nil)) }
+
+//go:noinline
+func (HostPortRangeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HostPortRange)(nil))
+}
+
+//go:noinline
+func (IDRangeOutput) ElementType() reflect.Type { return impl.ElemOf((*IDRange)(nil)) }
+
+//go:noinline
+func (IDRangeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IDRange)(nil)) }
+
+//go:noinline
+func (IPBlockOutput) ElementType() reflect.Type { return impl.ElemOf((*IPBlock)(nil)) }
+
+//go:noinline
+func (IPBlockPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPBlock)(nil)) }
+
+//go:noinline
+func (IngressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressType)(nil)) }
+
+//go:noinline
+func (IngressTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressType)(nil)) }
+
+//go:noinline
+func (IngressBackendOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressBackend)(nil)) }
+
+//go:noinline
+func (IngressBackendPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressBackend)(nil)) }
+
+//go:noinline
+func (IngressListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressListType)(nil)) }
+
+//go:noinline
+func (IngressRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressRule)(nil)) }
+
+//go:noinline
+func (IngressRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressRule)(nil)) }
+
+//go:noinline
+func (IngressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressSpec)(nil)) }
+
+//go:noinline
+func (IngressSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressSpec)(nil)) }
+
+//go:noinline
+func (IngressStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressStatus)(nil)) }
+
+//go:noinline
+func (IngressStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressStatus)(nil)) }
+
+//go:noinline
+func (IngressTLSOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLS)(nil)) }
+
+//go:noinline
+func (IngressTLSArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressTLS)(nil)) }
+
+//go:noinline
+func (NetworkPolicyTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyType)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyType)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyEgressRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyEgressRule)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyEgressRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyEgressRule)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyIngressRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyIngressRule)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyIngressRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyIngressRule)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyListType)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPeerOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyPeer)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPeerArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyPeer)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPortOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyPort)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPortArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyPort)(nil))
+}
+
+//go:noinline
+func (NetworkPolicySpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicySpec)(nil))
+}
+
+//go:noinline
+func (NetworkPolicySpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkPolicySpec)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicyType)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodSecurityPolicyType)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicyListType)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicySpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicySpec)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicySpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicySpec)(nil))
+}
+
+//go:noinline
+func (ReplicaSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetType)(nil)) }
+
+//go:noinline
+func (ReplicaSetTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ReplicaSetType)(nil))
+}
+
+//go:noinline
+func (ReplicaSetConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicaSetCondition)(nil))
+}
+
+//go:noinline
+func (ReplicaSetConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ReplicaSetCondition)(nil))
+}
+
+//go:noinline
+func (ReplicaSetListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicaSetListType)(nil))
+}
+
+//go:noinline
+func (ReplicaSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetSpec)(nil)) }
+
+//go:noinline
+func (ReplicaSetSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetSpec)(nil)) }
+
+//go:noinline
+func (ReplicaSetStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicaSetStatus)(nil))
+}
+
+//go:noinline
+func (ReplicaSetStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicaSetStatus)(nil))
+}
+
+//go:noinline
+func (RollbackConfigOutput) ElementType() reflect.Type { return impl.ElemOf((*RollbackConfig)(nil)) }
+
+//go:noinline
+func (RollbackConfigPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RollbackConfig)(nil)) }
+
+//go:noinline
+func (RollingUpdateDaemonSetOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollingUpdateDaemonSet)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDaemonSetPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollingUpdateDaemonSet)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDeploymentOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollingUpdateDeployment)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDeploymentPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollingUpdateDeployment)(nil))
+}
+
+//go:noinline
+func (RunAsGroupStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RunAsGroupStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RunAsGroupStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RunAsGroupStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RunAsUserStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RunAsUserStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RunAsUserStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RunAsUserStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RuntimeClassStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuntimeClassStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RuntimeClassStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RuntimeClassStrategyOptions)(nil))
+}
+
+//go:noinline
+func (SELinuxStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SELinuxStrategyOptions)(nil))
+}
+
+//go:noinline
+func (SELinuxStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SELinuxStrategyOptions)(nil))
+}
+
+//go:noinline
+func (ScaleOutput) ElementType() reflect.Type { return impl.ElemOf((*Scale)(nil)) }
+
+//go:noinline
+func (ScaleSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpec)(nil)) }
+
+//go:noinline
+func (ScaleSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpec)(nil)) }
+
+//go:noinline
+func (ScaleStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleStatus)(nil)) }
+
+//go:noinline
+func (ScaleStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleStatus)(nil)) }
+
+//go:noinline
+func (SupplementalGroupsStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SupplementalGroupsStrategyOptions)(nil))
+}
+
+//go:noinline
+func (SupplementalGroupsStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SupplementalGroupsStrategyOptions)(nil))
 }

@@ -97,9 +97,6 @@ func (i *DaemonSet) ToDaemonSetOutputWithContext(ctx context.Context) DaemonSetO
 type DaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSet)(nil)) }
-
-//go:noinline
 func (o DaemonSetOutput) ToDaemonSetOutput() DaemonSetOutput { return o }
 
 //go:noinline
@@ -158,9 +155,6 @@ func (i DaemonSetArray) ToDaemonSetArrayOutputWithContext(ctx context.Context) D
 type DaemonSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*DaemonSet)(nil)) }
-
-//go:noinline
 func (o DaemonSetArrayOutput) ToDaemonSetArrayOutput() DaemonSetArrayOutput { return o }
 
 //go:noinline
@@ -199,11 +193,6 @@ func (i DaemonSetMap) ToDaemonSetMapOutputWithContext(ctx context.Context) Daemo
 
 // DaemonSetMapOutput is an output of map[string]*DaemonSet.
 type DaemonSetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DaemonSet)(nil))
-}
 
 //go:noinline
 func (o DaemonSetMapOutput) ToDaemonSetMapOutput() DaemonSetMapOutput { return o }
@@ -305,9 +294,6 @@ func (i *DaemonSetList) ToDaemonSetListOutputWithContext(ctx context.Context) Da
 type DaemonSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetList)(nil)) }
-
-//go:noinline
 func (o DaemonSetListOutput) ToDaemonSetListOutput() DaemonSetListOutput { return o }
 
 //go:noinline
@@ -363,11 +349,6 @@ func (i DaemonSetListArray) ToDaemonSetListArrayOutputWithContext(ctx context.Co
 type DaemonSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DaemonSetList)(nil))
-}
-
-//go:noinline
 func (o DaemonSetListArrayOutput) ToDaemonSetListArrayOutput() DaemonSetListArrayOutput { return o }
 
 //go:noinline
@@ -408,11 +389,6 @@ func (i DaemonSetListMap) ToDaemonSetListMapOutputWithContext(ctx context.Contex
 
 // DaemonSetListMapOutput is an output of map[string]*DaemonSetList.
 type DaemonSetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DaemonSetList)(nil))
-}
 
 //go:noinline
 func (o DaemonSetListMapOutput) ToDaemonSetListMapOutput() DaemonSetListMapOutput { return o }
@@ -513,9 +489,6 @@ func (i *Deployment) ToDeploymentOutputWithContext(ctx context.Context) Deployme
 type DeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentOutput) ElementType() reflect.Type { return impl.TypeOf((*Deployment)(nil)) }
-
-//go:noinline
 func (o DeploymentOutput) ToDeploymentOutput() DeploymentOutput { return o }
 
 //go:noinline
@@ -574,9 +547,6 @@ func (i DeploymentArray) ToDeploymentArrayOutputWithContext(ctx context.Context)
 type DeploymentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Deployment)(nil)) }
-
-//go:noinline
 func (o DeploymentArrayOutput) ToDeploymentArrayOutput() DeploymentArrayOutput { return o }
 
 //go:noinline
@@ -615,11 +585,6 @@ func (i DeploymentMap) ToDeploymentMapOutputWithContext(ctx context.Context) Dep
 
 // DeploymentMapOutput is an output of map[string]*Deployment.
 type DeploymentMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*Deployment)(nil))
-}
 
 //go:noinline
 func (o DeploymentMapOutput) ToDeploymentMapOutput() DeploymentMapOutput { return o }
@@ -721,9 +686,6 @@ func (i *DeploymentList) ToDeploymentListOutputWithContext(ctx context.Context) 
 type DeploymentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentList)(nil)) }
-
-//go:noinline
 func (o DeploymentListOutput) ToDeploymentListOutput() DeploymentListOutput { return o }
 
 //go:noinline
@@ -779,11 +741,6 @@ func (i DeploymentListArray) ToDeploymentListArrayOutputWithContext(ctx context.
 type DeploymentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeploymentList)(nil))
-}
-
-//go:noinline
 func (o DeploymentListArrayOutput) ToDeploymentListArrayOutput() DeploymentListArrayOutput { return o }
 
 //go:noinline
@@ -824,11 +781,6 @@ func (i DeploymentListMap) ToDeploymentListMapOutputWithContext(ctx context.Cont
 
 // DeploymentListMapOutput is an output of map[string]*DeploymentList.
 type DeploymentListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeploymentList)(nil))
-}
 
 //go:noinline
 func (o DeploymentListMapOutput) ToDeploymentListMapOutput() DeploymentListMapOutput { return o }
@@ -929,9 +881,6 @@ func (i *Ingress) ToIngressOutputWithContext(ctx context.Context) IngressOutput 
 type IngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressOutput) ElementType() reflect.Type { return impl.TypeOf((*Ingress)(nil)) }
-
-//go:noinline
 func (o IngressOutput) ToIngressOutput() IngressOutput { return o }
 
 //go:noinline
@@ -990,9 +939,6 @@ func (i IngressArray) ToIngressArrayOutputWithContext(ctx context.Context) Ingre
 type IngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Ingress)(nil)) }
-
-//go:noinline
 func (o IngressArrayOutput) ToIngressArrayOutput() IngressArrayOutput { return o }
 
 //go:noinline
@@ -1029,9 +975,6 @@ func (i IngressMap) ToIngressMapOutputWithContext(ctx context.Context) IngressMa
 
 // IngressMapOutput is an output of map[string]*Ingress.
 type IngressMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Ingress)(nil)) }
 
 //go:noinline
 func (o IngressMapOutput) ToIngressMapOutput() IngressMapOutput { return o }
@@ -1131,9 +1074,6 @@ func (i *IngressList) ToIngressListOutputWithContext(ctx context.Context) Ingres
 type IngressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressListOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressList)(nil)) }
-
-//go:noinline
 func (o IngressListOutput) ToIngressListOutput() IngressListOutput { return o }
 
 //go:noinline
@@ -1189,9 +1129,6 @@ func (i IngressListArray) ToIngressListArrayOutputWithContext(ctx context.Contex
 type IngressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressList)(nil)) }
-
-//go:noinline
 func (o IngressListArrayOutput) ToIngressListArrayOutput() IngressListArrayOutput { return o }
 
 //go:noinline
@@ -1230,11 +1167,6 @@ func (i IngressListMap) ToIngressListMapOutputWithContext(ctx context.Context) I
 
 // IngressListMapOutput is an output of map[string]*IngressList.
 type IngressListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressList)(nil))
-}
 
 //go:noinline
 func (o IngressListMapOutput) ToIngressListMapOutput() IngressListMapOutput { return o }
@@ -1336,9 +1268,6 @@ func (i *NetworkPolicy) ToNetworkPolicyOutputWithContext(ctx context.Context) Ne
 type NetworkPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyOutput) ElementType() reflect.Type { return impl.TypeOf((*NetworkPolicy)(nil)) }
-
-//go:noinline
 func (o NetworkPolicyOutput) ToNetworkPolicyOutput() NetworkPolicyOutput { return o }
 
 //go:noinline
@@ -1394,11 +1323,6 @@ func (i NetworkPolicyArray) ToNetworkPolicyArrayOutputWithContext(ctx context.Co
 type NetworkPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*NetworkPolicy)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyArrayOutput) ToNetworkPolicyArrayOutput() NetworkPolicyArrayOutput { return o }
 
 //go:noinline
@@ -1439,11 +1363,6 @@ func (i NetworkPolicyMap) ToNetworkPolicyMapOutputWithContext(ctx context.Contex
 
 // NetworkPolicyMapOutput is an output of map[string]*NetworkPolicy.
 type NetworkPolicyMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*NetworkPolicy)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyMapOutput) ToNetworkPolicyMapOutput() NetworkPolicyMapOutput { return o }
@@ -1547,11 +1466,6 @@ func (i *NetworkPolicyList) ToNetworkPolicyListOutputWithContext(ctx context.Con
 type NetworkPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicyList)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyListOutput) ToNetworkPolicyListOutput() NetworkPolicyListOutput { return o }
 
 //go:noinline
@@ -1609,11 +1523,6 @@ func (i NetworkPolicyListArray) ToNetworkPolicyListArrayOutputWithContext(ctx co
 type NetworkPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*NetworkPolicyList)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyListArrayOutput) ToNetworkPolicyListArrayOutput() NetworkPolicyListArrayOutput {
 	return o
 }
@@ -1656,11 +1565,6 @@ func (i NetworkPolicyListMap) ToNetworkPolicyListMapOutputWithContext(ctx contex
 
 // NetworkPolicyListMapOutput is an output of map[string]*NetworkPolicyList.
 type NetworkPolicyListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*NetworkPolicyList)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyListMapOutput) ToNetworkPolicyListMapOutput() NetworkPolicyListMapOutput {
@@ -1762,11 +1666,6 @@ func (i *PodSecurityPolicy) ToPodSecurityPolicyOutputWithContext(ctx context.Con
 type PodSecurityPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicy)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyOutput) ToPodSecurityPolicyOutput() PodSecurityPolicyOutput { return o }
 
 //go:noinline
@@ -1824,11 +1723,6 @@ func (i PodSecurityPolicyArray) ToPodSecurityPolicyArrayOutputWithContext(ctx co
 type PodSecurityPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSecurityPolicy)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyArrayOutput) ToPodSecurityPolicyArrayOutput() PodSecurityPolicyArrayOutput {
 	return o
 }
@@ -1871,11 +1765,6 @@ func (i PodSecurityPolicyMap) ToPodSecurityPolicyMapOutputWithContext(ctx contex
 
 // PodSecurityPolicyMapOutput is an output of map[string]*PodSecurityPolicy.
 type PodSecurityPolicyMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSecurityPolicy)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyMapOutput) ToPodSecurityPolicyMapOutput() PodSecurityPolicyMapOutput {
@@ -1981,11 +1870,6 @@ func (i *PodSecurityPolicyList) ToPodSecurityPolicyListOutputWithContext(ctx con
 type PodSecurityPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicyList)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyListOutput) ToPodSecurityPolicyListOutput() PodSecurityPolicyListOutput {
 	return o
 }
@@ -2045,11 +1929,6 @@ func (i PodSecurityPolicyListArray) ToPodSecurityPolicyListArrayOutputWithContex
 type PodSecurityPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSecurityPolicyList)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyListArrayOutput) ToPodSecurityPolicyListArrayOutput() PodSecurityPolicyListArrayOutput {
 	return o
 }
@@ -2092,11 +1971,6 @@ func (i PodSecurityPolicyListMap) ToPodSecurityPolicyListMapOutputWithContext(ct
 
 // PodSecurityPolicyListMapOutput is an output of map[string]*PodSecurityPolicyList.
 type PodSecurityPolicyListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSecurityPolicyList)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyListMapOutput) ToPodSecurityPolicyListMapOutput() PodSecurityPolicyListMapOutput {
@@ -2199,9 +2073,6 @@ func (i *ReplicaSet) ToReplicaSetOutputWithContext(ctx context.Context) ReplicaS
 type ReplicaSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSet)(nil)) }
-
-//go:noinline
 func (o ReplicaSetOutput) ToReplicaSetOutput() ReplicaSetOutput { return o }
 
 //go:noinline
@@ -2260,9 +2131,6 @@ func (i ReplicaSetArray) ToReplicaSetArrayOutputWithContext(ctx context.Context)
 type ReplicaSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ReplicaSet)(nil)) }
-
-//go:noinline
 func (o ReplicaSetArrayOutput) ToReplicaSetArrayOutput() ReplicaSetArrayOutput { return o }
 
 //go:noinline
@@ -2301,11 +2169,6 @@ func (i ReplicaSetMap) ToReplicaSetMapOutputWithContext(ctx context.Context) Rep
 
 // ReplicaSetMapOutput is an output of map[string]*ReplicaSet.
 type ReplicaSetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicaSet)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetMapOutput) ToReplicaSetMapOutput() ReplicaSetMapOutput { return o }
@@ -2407,9 +2270,6 @@ func (i *ReplicaSetList) ToReplicaSetListOutputWithContext(ctx context.Context) 
 type ReplicaSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetListOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetList)(nil)) }
-
-//go:noinline
 func (o ReplicaSetListOutput) ToReplicaSetListOutput() ReplicaSetListOutput { return o }
 
 //go:noinline
@@ -2465,11 +2325,6 @@ func (i ReplicaSetListArray) ToReplicaSetListArrayOutputWithContext(ctx context.
 type ReplicaSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ReplicaSetList)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetListArrayOutput) ToReplicaSetListArrayOutput() ReplicaSetListArrayOutput { return o }
 
 //go:noinline
@@ -2510,11 +2365,6 @@ func (i ReplicaSetListMap) ToReplicaSetListMapOutputWithContext(ctx context.Cont
 
 // ReplicaSetListMapOutput is an output of map[string]*ReplicaSetList.
 type ReplicaSetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicaSetList)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetListMapOutput) ToReplicaSetListMapOutput() ReplicaSetListMapOutput { return o }

@@ -50,11 +50,6 @@ func (i AllowedCSIDriverArgs) ToAllowedCSIDriverOutputWithContext(ctx context.Co
 type AllowedCSIDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedCSIDriverOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedCSIDriver)(nil))
-}
-
-//go:noinline
 func (o AllowedCSIDriverOutput) ToAllowedCSIDriverOutput() AllowedCSIDriverOutput { return o }
 
 //go:noinline
@@ -95,11 +90,6 @@ func (i AllowedCSIDriverArray) ToAllowedCSIDriverArrayOutputWithContext(ctx cont
 
 // AllowedCSIDriverArrayOutput is an output of []AllowedCSIDriver.
 type AllowedCSIDriverArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedCSIDriverArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedCSIDriver)(nil))
-}
 
 //go:noinline
 func (o AllowedCSIDriverArrayOutput) ToAllowedCSIDriverArrayOutput() AllowedCSIDriverArrayOutput {
@@ -156,11 +146,6 @@ func (i AllowedFlexVolumeArgs) ToAllowedFlexVolumeOutputWithContext(ctx context.
 type AllowedFlexVolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedFlexVolumeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedFlexVolume)(nil))
-}
-
-//go:noinline
 func (o AllowedFlexVolumeOutput) ToAllowedFlexVolumeOutput() AllowedFlexVolumeOutput { return o }
 
 //go:noinline
@@ -201,11 +186,6 @@ func (i AllowedFlexVolumeArray) ToAllowedFlexVolumeArrayOutputWithContext(ctx co
 
 // AllowedFlexVolumeArrayOutput is an output of []AllowedFlexVolume.
 type AllowedFlexVolumeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedFlexVolumeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedFlexVolume)(nil))
-}
 
 //go:noinline
 func (o AllowedFlexVolumeArrayOutput) ToAllowedFlexVolumeArrayOutput() AllowedFlexVolumeArrayOutput {
@@ -264,9 +244,6 @@ func (i AllowedHostPathArgs) ToAllowedHostPathOutputWithContext(ctx context.Cont
 type AllowedHostPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedHostPathOutput) ElementType() reflect.Type { return impl.ElemOf((*AllowedHostPath)(nil)) }
-
-//go:noinline
 func (o AllowedHostPathOutput) ToAllowedHostPathOutput() AllowedHostPathOutput { return o }
 
 //go:noinline
@@ -310,11 +287,6 @@ func (i AllowedHostPathArray) ToAllowedHostPathArrayOutputWithContext(ctx contex
 
 // AllowedHostPathArrayOutput is an output of []AllowedHostPath.
 type AllowedHostPathArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedHostPathArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedHostPath)(nil))
-}
 
 //go:noinline
 func (o AllowedHostPathArrayOutput) ToAllowedHostPathArrayOutput() AllowedHostPathArrayOutput {
@@ -385,9 +357,6 @@ func (i DaemonSetTypeArgs) ToDaemonSetTypeOutputWithContext(ctx context.Context)
 type DaemonSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetType)(nil)) }
-
-//go:noinline
 func (o DaemonSetTypeOutput) ToDaemonSetTypeOutput() DaemonSetTypeOutput { return o }
 
 //go:noinline
@@ -446,11 +415,6 @@ func (i DaemonSetTypeArray) ToDaemonSetTypeArrayOutputWithContext(ctx context.Co
 
 // DaemonSetTypeArrayOutput is an output of []DaemonSetType.
 type DaemonSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetType)(nil))
-}
 
 //go:noinline
 func (o DaemonSetTypeArrayOutput) ToDaemonSetTypeArrayOutput() DaemonSetTypeArrayOutput { return o }
@@ -521,11 +485,6 @@ func (i DaemonSetConditionArgs) ToDaemonSetConditionOutputWithContext(ctx contex
 type DaemonSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetCondition)(nil))
-}
-
-//go:noinline
 func (o DaemonSetConditionOutput) ToDaemonSetConditionOutput() DaemonSetConditionOutput { return o }
 
 //go:noinline
@@ -586,11 +545,6 @@ func (i DaemonSetConditionArray) ToDaemonSetConditionArrayOutputWithContext(ctx 
 
 // DaemonSetConditionArrayOutput is an output of []DaemonSetCondition.
 type DaemonSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetCondition)(nil))
-}
 
 //go:noinline
 func (o DaemonSetConditionArrayOutput) ToDaemonSetConditionArrayOutput() DaemonSetConditionArrayOutput {
@@ -656,11 +610,6 @@ func (i DaemonSetListTypeArgs) ToDaemonSetListTypeOutputWithContext(ctx context.
 
 // DaemonSetListTypeOutput is an output of DaemonSetListType.
 type DaemonSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetListType)(nil))
-}
 
 //go:noinline
 func (o DaemonSetListTypeOutput) ToDaemonSetListTypeOutput() DaemonSetListTypeOutput { return o }
@@ -748,9 +697,6 @@ func (i DaemonSetSpecArgs) ToDaemonSetSpecOutputWithContext(ctx context.Context)
 type DaemonSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetSpec)(nil)) }
-
-//go:noinline
 func (o DaemonSetSpecOutput) ToDaemonSetSpecOutput() DaemonSetSpecOutput { return o }
 
 //go:noinline
@@ -836,9 +782,6 @@ func (i *ptrToDaemonSetSpec) ToDaemonSetSpecPtrOutputWithContext(ctx context.Con
 
 // DaemonSetSpecPtrOutput is an output of *DaemonSetSpec.
 type DaemonSetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetSpec)(nil)) }
 
 //go:noinline
 func (o DaemonSetSpecPtrOutput) ToDaemonSetSpecPtrOutput() DaemonSetSpecPtrOutput { return o }
@@ -955,9 +898,6 @@ func (i DaemonSetStatusArgs) ToDaemonSetStatusOutputWithContext(ctx context.Cont
 type DaemonSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetStatus)(nil)) }
-
-//go:noinline
 func (o DaemonSetStatusOutput) ToDaemonSetStatusOutput() DaemonSetStatusOutput { return o }
 
 //go:noinline
@@ -1067,11 +1007,6 @@ func (i *ptrToDaemonSetStatus) ToDaemonSetStatusPtrOutputWithContext(ctx context
 type DaemonSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetStatus)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPtrOutput) ToDaemonSetStatusPtrOutput() DaemonSetStatusPtrOutput { return o }
 
 //go:noinline
@@ -1178,11 +1113,6 @@ func (i DaemonSetUpdateStrategyArgs) ToDaemonSetUpdateStrategyOutputWithContext(
 type DaemonSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetUpdateStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetUpdateStrategy)(nil))
-}
-
-//go:noinline
 func (o DaemonSetUpdateStrategyOutput) ToDaemonSetUpdateStrategyOutput() DaemonSetUpdateStrategyOutput {
 	return o
 }
@@ -1254,11 +1184,6 @@ func (i *ptrToDaemonSetUpdateStrategy) ToDaemonSetUpdateStrategyPtrOutputWithCon
 
 // DaemonSetUpdateStrategyPtrOutput is an output of *DaemonSetUpdateStrategy.
 type DaemonSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetUpdateStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetUpdateStrategy)(nil))
-}
 
 //go:noinline
 func (o DaemonSetUpdateStrategyPtrOutput) ToDaemonSetUpdateStrategyPtrOutput() DaemonSetUpdateStrategyPtrOutput {
@@ -1339,9 +1264,6 @@ func (i DeploymentTypeArgs) ToDeploymentTypeOutputWithContext(ctx context.Contex
 type DeploymentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
-
-//go:noinline
 func (o DeploymentTypeOutput) ToDeploymentTypeOutput() DeploymentTypeOutput { return o }
 
 //go:noinline
@@ -1400,11 +1322,6 @@ func (i DeploymentTypeArray) ToDeploymentTypeArrayOutputWithContext(ctx context.
 
 // DeploymentTypeArrayOutput is an output of []DeploymentType.
 type DeploymentTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentType)(nil))
-}
 
 //go:noinline
 func (o DeploymentTypeArrayOutput) ToDeploymentTypeArrayOutput() DeploymentTypeArrayOutput { return o }
@@ -1479,11 +1396,6 @@ func (i DeploymentConditionArgs) ToDeploymentConditionOutputWithContext(ctx cont
 type DeploymentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentCondition)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionOutput) ToDeploymentConditionOutput() DeploymentConditionOutput { return o }
 
 //go:noinline
@@ -1551,11 +1463,6 @@ func (i DeploymentConditionArray) ToDeploymentConditionArrayOutputWithContext(ct
 type DeploymentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentCondition)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionArrayOutput) ToDeploymentConditionArrayOutput() DeploymentConditionArrayOutput {
 	return o
 }
@@ -1619,11 +1526,6 @@ func (i DeploymentListTypeArgs) ToDeploymentListTypeOutputWithContext(ctx contex
 
 // DeploymentListTypeOutput is an output of DeploymentListType.
 type DeploymentListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentListType)(nil))
-}
 
 //go:noinline
 func (o DeploymentListTypeOutput) ToDeploymentListTypeOutput() DeploymentListTypeOutput { return o }
@@ -1706,11 +1608,6 @@ func (i DeploymentRollbackArgs) ToDeploymentRollbackOutputWithContext(ctx contex
 
 // DeploymentRollbackOutput is an output of DeploymentRollback.
 type DeploymentRollbackOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentRollbackOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentRollback)(nil))
-}
 
 //go:noinline
 func (o DeploymentRollbackOutput) ToDeploymentRollbackOutput() DeploymentRollbackOutput { return o }
@@ -1815,9 +1712,6 @@ func (i DeploymentSpecArgs) ToDeploymentSpecOutputWithContext(ctx context.Contex
 type DeploymentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeploymentSpec)(nil)) }
-
-//go:noinline
 func (o DeploymentSpecOutput) ToDeploymentSpecOutput() DeploymentSpecOutput { return o }
 
 //go:noinline
@@ -1920,9 +1814,6 @@ func (i *ptrToDeploymentSpec) ToDeploymentSpecPtrOutputWithContext(ctx context.C
 
 // DeploymentSpecPtrOutput is an output of *DeploymentSpec.
 type DeploymentSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentSpec)(nil)) }
 
 //go:noinline
 func (o DeploymentSpecPtrOutput) ToDeploymentSpecPtrOutput() DeploymentSpecPtrOutput { return o }
@@ -2048,11 +1939,6 @@ func (i DeploymentStatusArgs) ToDeploymentStatusOutputWithContext(ctx context.Co
 type DeploymentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStatus)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusOutput) ToDeploymentStatusOutput() DeploymentStatusOutput { return o }
 
 //go:noinline
@@ -2154,11 +2040,6 @@ func (i *ptrToDeploymentStatus) ToDeploymentStatusPtrOutputWithContext(ctx conte
 type DeploymentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStatus)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPtrOutput) ToDeploymentStatusPtrOutput() DeploymentStatusPtrOutput { return o }
 
 //go:noinline
@@ -2255,11 +2136,6 @@ func (i DeploymentStrategyArgs) ToDeploymentStrategyOutputWithContext(ctx contex
 type DeploymentStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStrategy)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyOutput) ToDeploymentStrategyOutput() DeploymentStrategyOutput { return o }
 
 //go:noinline
@@ -2331,11 +2207,6 @@ func (i *ptrToDeploymentStrategy) ToDeploymentStrategyPtrOutputWithContext(ctx c
 type DeploymentStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStrategy)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyPtrOutput) ToDeploymentStrategyPtrOutput() DeploymentStrategyPtrOutput {
 	return o
 }
@@ -2402,11 +2273,6 @@ func (i FSGroupStrategyOptionsArgs) ToFSGroupStrategyOptionsOutputWithContext(ct
 
 // FSGroupStrategyOptionsOutput is an output of FSGroupStrategyOptions.
 type FSGroupStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FSGroupStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FSGroupStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o FSGroupStrategyOptionsOutput) ToFSGroupStrategyOptionsOutput() FSGroupStrategyOptionsOutput {
@@ -2482,11 +2348,6 @@ func (i *ptrToFSGroupStrategyOptions) ToFSGroupStrategyOptionsPtrOutputWithConte
 type FSGroupStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FSGroupStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FSGroupStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o FSGroupStrategyOptionsPtrOutput) ToFSGroupStrategyOptionsPtrOutput() FSGroupStrategyOptionsPtrOutput {
 	return o
 }
@@ -2557,9 +2418,6 @@ func (i HTTPIngressPathArgs) ToHTTPIngressPathOutputWithContext(ctx context.Cont
 type HTTPIngressPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPIngressPath)(nil)) }
-
-//go:noinline
 func (o HTTPIngressPathOutput) ToHTTPIngressPathOutput() HTTPIngressPathOutput { return o }
 
 //go:noinline
@@ -2608,11 +2466,6 @@ func (i HTTPIngressPathArray) ToHTTPIngressPathArrayOutputWithContext(ctx contex
 
 // HTTPIngressPathArrayOutput is an output of []HTTPIngressPath.
 type HTTPIngressPathArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressPathArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HTTPIngressPath)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressPathArrayOutput) ToHTTPIngressPathArrayOutput() HTTPIngressPathArrayOutput {
@@ -2667,11 +2520,6 @@ func (i HTTPIngressRuleValueArgs) ToHTTPIngressRuleValueOutputWithContext(ctx co
 
 // HTTPIngressRuleValueOutput is an output of HTTPIngressRuleValue.
 type HTTPIngressRuleValueOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValueOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressRuleValue)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValueOutput) ToHTTPIngressRuleValueOutput() HTTPIngressRuleValueOutput {
@@ -2742,11 +2590,6 @@ func (i *ptrToHTTPIngressRuleValue) ToHTTPIngressRuleValuePtrOutputWithContext(c
 type HTTPIngressRuleValuePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressRuleValuePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HTTPIngressRuleValue)(nil))
-}
-
-//go:noinline
 func (o HTTPIngressRuleValuePtrOutput) ToHTTPIngressRuleValuePtrOutput() HTTPIngressRuleValuePtrOutput {
 	return o
 }
@@ -2808,9 +2651,6 @@ func (i HostPortRangeArgs) ToHostPortRangeOutputWithContext(ctx context.Context)
 type HostPortRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HostPortRangeOutput) ElementType() reflect.Type { return impl.ElemOf((*HostPortRange)(nil)) }
-
-//go:noinline
 func (o HostPortRangeOutput) ToHostPortRangeOutput() HostPortRangeOutput { return o }
 
 //go:noinline
@@ -2854,11 +2694,6 @@ func (i HostPortRangeArray) ToHostPortRangeArrayOutputWithContext(ctx context.Co
 
 // HostPortRangeArrayOutput is an output of []HostPortRange.
 type HostPortRangeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostPortRangeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HostPortRange)(nil))
-}
 
 //go:noinline
 func (o HostPortRangeArrayOutput) ToHostPortRangeArrayOutput() HostPortRangeArrayOutput { return o }
@@ -2913,9 +2748,6 @@ func (i IDRangeArgs) ToIDRangeOutputWithContext(ctx context.Context) IDRangeOutp
 type IDRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IDRangeOutput) ElementType() reflect.Type { return impl.ElemOf((*IDRange)(nil)) }
-
-//go:noinline
 func (o IDRangeOutput) ToIDRangeOutput() IDRangeOutput { return o }
 
 //go:noinline
@@ -2953,9 +2785,6 @@ func (i IDRangeArray) ToIDRangeArrayOutputWithContext(ctx context.Context) IDRan
 
 // IDRangeArrayOutput is an output of []IDRange.
 type IDRangeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IDRangeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IDRange)(nil)) }
 
 //go:noinline
 func (o IDRangeArrayOutput) ToIDRangeArrayOutput() IDRangeArrayOutput { return o }
@@ -3008,9 +2837,6 @@ func (i IPBlockArgs) ToIPBlockOutputWithContext(ctx context.Context) IPBlockOutp
 
 // IPBlockOutput is an output of IPBlock.
 type IPBlockOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPBlockOutput) ElementType() reflect.Type { return impl.ElemOf((*IPBlock)(nil)) }
 
 //go:noinline
 func (o IPBlockOutput) ToIPBlockOutput() IPBlockOutput { return o }
@@ -3074,9 +2900,6 @@ func (i *ptrToIPBlock) ToIPBlockPtrOutputWithContext(ctx context.Context) IPBloc
 
 // IPBlockPtrOutput is an output of *IPBlock.
 type IPBlockPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPBlockPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPBlock)(nil)) }
 
 //go:noinline
 func (o IPBlockPtrOutput) ToIPBlockPtrOutput() IPBlockPtrOutput { return o }
@@ -3151,9 +2974,6 @@ func (i IngressTypeArgs) ToIngressTypeOutputWithContext(ctx context.Context) Ing
 type IngressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressType)(nil)) }
-
-//go:noinline
 func (o IngressTypeOutput) ToIngressTypeOutput() IngressTypeOutput { return o }
 
 //go:noinline
@@ -3214,9 +3034,6 @@ func (i IngressTypeArray) ToIngressTypeArrayOutputWithContext(ctx context.Contex
 type IngressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressType)(nil)) }
-
-//go:noinline
 func (o IngressTypeArrayOutput) ToIngressTypeArrayOutput() IngressTypeArrayOutput { return o }
 
 //go:noinline
@@ -3273,9 +3090,6 @@ func (i IngressBackendArgs) ToIngressBackendOutputWithContext(ctx context.Contex
 
 // IngressBackendOutput is an output of IngressBackend.
 type IngressBackendOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressBackendOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressBackend)(nil)) }
 
 //go:noinline
 func (o IngressBackendOutput) ToIngressBackendOutput() IngressBackendOutput { return o }
@@ -3350,9 +3164,6 @@ func (i *ptrToIngressBackend) ToIngressBackendPtrOutputWithContext(ctx context.C
 
 // IngressBackendPtrOutput is an output of *IngressBackend.
 type IngressBackendPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressBackendPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressBackend)(nil)) }
 
 //go:noinline
 func (o IngressBackendPtrOutput) ToIngressBackendPtrOutput() IngressBackendPtrOutput { return o }
@@ -3431,9 +3242,6 @@ func (i IngressListTypeArgs) ToIngressListTypeOutputWithContext(ctx context.Cont
 type IngressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressListType)(nil)) }
-
-//go:noinline
 func (o IngressListTypeOutput) ToIngressListTypeOutput() IngressListTypeOutput { return o }
 
 //go:noinline
@@ -3503,9 +3311,6 @@ func (i IngressRuleArgs) ToIngressRuleOutputWithContext(ctx context.Context) Ing
 type IngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressRule)(nil)) }
-
-//go:noinline
 func (o IngressRuleOutput) ToIngressRuleOutput() IngressRuleOutput { return o }
 
 //go:noinline
@@ -3549,9 +3354,6 @@ func (i IngressRuleArray) ToIngressRuleArrayOutputWithContext(ctx context.Contex
 
 // IngressRuleArrayOutput is an output of []IngressRule.
 type IngressRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressRule)(nil)) }
 
 //go:noinline
 func (o IngressRuleArrayOutput) ToIngressRuleArrayOutput() IngressRuleArrayOutput { return o }
@@ -3614,9 +3416,6 @@ func (i IngressSpecArgs) ToIngressSpecOutputWithContext(ctx context.Context) Ing
 
 // IngressSpecOutput is an output of IngressSpec.
 type IngressSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressSpec)(nil)) }
 
 //go:noinline
 func (o IngressSpecOutput) ToIngressSpecOutput() IngressSpecOutput { return o }
@@ -3696,9 +3495,6 @@ func (i *ptrToIngressSpec) ToIngressSpecPtrOutputWithContext(ctx context.Context
 type IngressSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressSpec)(nil)) }
-
-//go:noinline
 func (o IngressSpecPtrOutput) ToIngressSpecPtrOutput() IngressSpecPtrOutput { return o }
 
 //go:noinline
@@ -3767,9 +3563,6 @@ func (i IngressStatusArgs) ToIngressStatusOutputWithContext(ctx context.Context)
 type IngressStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressStatus)(nil)) }
-
-//go:noinline
 func (o IngressStatusOutput) ToIngressStatusOutput() IngressStatusOutput { return o }
 
 //go:noinline
@@ -3832,9 +3625,6 @@ func (i *ptrToIngressStatus) ToIngressStatusPtrOutputWithContext(ctx context.Con
 type IngressStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressStatus)(nil)) }
-
-//go:noinline
 func (o IngressStatusPtrOutput) ToIngressStatusPtrOutput() IngressStatusPtrOutput { return o }
 
 //go:noinline
@@ -3892,9 +3682,6 @@ func (i IngressTLSArgs) ToIngressTLSOutputWithContext(ctx context.Context) Ingre
 type IngressTLSOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTLSOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLS)(nil)) }
-
-//go:noinline
 func (o IngressTLSOutput) ToIngressTLSOutput() IngressTLSOutput { return o }
 
 //go:noinline
@@ -3936,9 +3723,6 @@ func (i IngressTLSArray) ToIngressTLSArrayOutputWithContext(ctx context.Context)
 
 // IngressTLSArrayOutput is an output of []IngressTLS.
 type IngressTLSArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressTLSArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressTLS)(nil)) }
 
 //go:noinline
 func (o IngressTLSArrayOutput) ToIngressTLSArrayOutput() IngressTLSArrayOutput { return o }
@@ -4005,11 +3789,6 @@ func (i NetworkPolicyTypeArgs) ToNetworkPolicyTypeOutputWithContext(ctx context.
 type NetworkPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyType)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyTypeOutput) ToNetworkPolicyTypeOutput() NetworkPolicyTypeOutput { return o }
 
 //go:noinline
@@ -4065,11 +3844,6 @@ func (i NetworkPolicyTypeArray) ToNetworkPolicyTypeArrayOutputWithContext(ctx co
 
 // NetworkPolicyTypeArrayOutput is an output of []NetworkPolicyType.
 type NetworkPolicyTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyType)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyTypeArrayOutput) ToNetworkPolicyTypeArrayOutput() NetworkPolicyTypeArrayOutput {
@@ -4130,11 +3904,6 @@ func (i NetworkPolicyEgressRuleArgs) ToNetworkPolicyEgressRuleOutputWithContext(
 type NetworkPolicyEgressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyEgressRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyEgressRule)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyEgressRuleOutput) ToNetworkPolicyEgressRuleOutput() NetworkPolicyEgressRuleOutput {
 	return o
 }
@@ -4182,11 +3951,6 @@ func (i NetworkPolicyEgressRuleArray) ToNetworkPolicyEgressRuleArrayOutputWithCo
 
 // NetworkPolicyEgressRuleArrayOutput is an output of []NetworkPolicyEgressRule.
 type NetworkPolicyEgressRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyEgressRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyEgressRule)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyEgressRuleArrayOutput) ToNetworkPolicyEgressRuleArrayOutput() NetworkPolicyEgressRuleArrayOutput {
@@ -4247,11 +4011,6 @@ func (i NetworkPolicyIngressRuleArgs) ToNetworkPolicyIngressRuleOutputWithContex
 type NetworkPolicyIngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyIngressRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyIngressRule)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyIngressRuleOutput) ToNetworkPolicyIngressRuleOutput() NetworkPolicyIngressRuleOutput {
 	return o
 }
@@ -4299,11 +4058,6 @@ func (i NetworkPolicyIngressRuleArray) ToNetworkPolicyIngressRuleArrayOutputWith
 
 // NetworkPolicyIngressRuleArrayOutput is an output of []NetworkPolicyIngressRule.
 type NetworkPolicyIngressRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyIngressRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyIngressRule)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyIngressRuleArrayOutput) ToNetworkPolicyIngressRuleArrayOutput() NetworkPolicyIngressRuleArrayOutput {
@@ -4369,11 +4123,6 @@ func (i NetworkPolicyListTypeArgs) ToNetworkPolicyListTypeOutputWithContext(ctx 
 
 // NetworkPolicyListTypeOutput is an output of NetworkPolicyListType.
 type NetworkPolicyListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyListType)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyListTypeOutput) ToNetworkPolicyListTypeOutput() NetworkPolicyListTypeOutput {
@@ -4453,11 +4202,6 @@ func (i NetworkPolicyPeerArgs) ToNetworkPolicyPeerOutputWithContext(ctx context.
 type NetworkPolicyPeerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPeerOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPeer)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPeerOutput) ToNetworkPolicyPeerOutput() NetworkPolicyPeerOutput { return o }
 
 //go:noinline
@@ -4508,11 +4252,6 @@ func (i NetworkPolicyPeerArray) ToNetworkPolicyPeerArrayOutputWithContext(ctx co
 
 // NetworkPolicyPeerArrayOutput is an output of []NetworkPolicyPeer.
 type NetworkPolicyPeerArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPeerArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyPeer)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPeerArrayOutput) ToNetworkPolicyPeerArrayOutput() NetworkPolicyPeerArrayOutput {
@@ -4573,11 +4312,6 @@ func (i NetworkPolicyPortArgs) ToNetworkPolicyPortOutputWithContext(ctx context.
 type NetworkPolicyPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPortOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPort)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPortOutput) ToNetworkPolicyPortOutput() NetworkPolicyPortOutput { return o }
 
 //go:noinline
@@ -4623,11 +4357,6 @@ func (i NetworkPolicyPortArray) ToNetworkPolicyPortArrayOutputWithContext(ctx co
 
 // NetworkPolicyPortArrayOutput is an output of []NetworkPolicyPort.
 type NetworkPolicyPortArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPortArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyPort)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPortArrayOutput) ToNetworkPolicyPortArrayOutput() NetworkPolicyPortArrayOutput {
@@ -4694,11 +4423,6 @@ func (i NetworkPolicySpecArgs) ToNetworkPolicySpecOutputWithContext(ctx context.
 
 // NetworkPolicySpecOutput is an output of NetworkPolicySpec.
 type NetworkPolicySpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicySpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicySpec)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicySpecOutput) ToNetworkPolicySpecOutput() NetworkPolicySpecOutput { return o }
@@ -4780,11 +4504,6 @@ func (i *ptrToNetworkPolicySpec) ToNetworkPolicySpecPtrOutputWithContext(ctx con
 
 // NetworkPolicySpecPtrOutput is an output of *NetworkPolicySpec.
 type NetworkPolicySpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicySpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicySpec)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicySpecPtrOutput) ToNetworkPolicySpecPtrOutput() NetworkPolicySpecPtrOutput {
@@ -4873,11 +4592,6 @@ func (i PodSecurityPolicyTypeArgs) ToPodSecurityPolicyTypeOutputWithContext(ctx 
 type PodSecurityPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicyType)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyTypeOutput) ToPodSecurityPolicyTypeOutput() PodSecurityPolicyTypeOutput {
 	return o
 }
@@ -4935,11 +4649,6 @@ func (i PodSecurityPolicyTypeArray) ToPodSecurityPolicyTypeArrayOutputWithContex
 
 // PodSecurityPolicyTypeArrayOutput is an output of []PodSecurityPolicyType.
 type PodSecurityPolicyTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodSecurityPolicyType)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyTypeArrayOutput) ToPodSecurityPolicyTypeArrayOutput() PodSecurityPolicyTypeArrayOutput {
@@ -5005,11 +4714,6 @@ func (i PodSecurityPolicyListTypeArgs) ToPodSecurityPolicyListTypeOutputWithCont
 
 // PodSecurityPolicyListTypeOutput is an output of PodSecurityPolicyListType.
 type PodSecurityPolicyListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicyListType)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyListTypeOutput) ToPodSecurityPolicyListTypeOutput() PodSecurityPolicyListTypeOutput {
@@ -5171,11 +4875,6 @@ func (i PodSecurityPolicySpecArgs) ToPodSecurityPolicySpecOutputWithContext(ctx 
 
 // PodSecurityPolicySpecOutput is an output of PodSecurityPolicySpec.
 type PodSecurityPolicySpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicySpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicySpec)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicySpecOutput) ToPodSecurityPolicySpecOutput() PodSecurityPolicySpecOutput {
@@ -5359,11 +5058,6 @@ func (i *ptrToPodSecurityPolicySpec) ToPodSecurityPolicySpecPtrOutputWithContext
 
 // PodSecurityPolicySpecPtrOutput is an output of *PodSecurityPolicySpec.
 type PodSecurityPolicySpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicySpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicySpec)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicySpecPtrOutput) ToPodSecurityPolicySpecPtrOutput() PodSecurityPolicySpecPtrOutput {
@@ -5554,9 +5248,6 @@ func (i ReplicaSetTypeArgs) ToReplicaSetTypeOutputWithContext(ctx context.Contex
 type ReplicaSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetType)(nil)) }
-
-//go:noinline
 func (o ReplicaSetTypeOutput) ToReplicaSetTypeOutput() ReplicaSetTypeOutput { return o }
 
 //go:noinline
@@ -5615,11 +5306,6 @@ func (i ReplicaSetTypeArray) ToReplicaSetTypeArrayOutputWithContext(ctx context.
 
 // ReplicaSetTypeArrayOutput is an output of []ReplicaSetType.
 type ReplicaSetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetType)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetTypeArrayOutput) ToReplicaSetTypeArrayOutput() ReplicaSetTypeArrayOutput { return o }
@@ -5690,11 +5376,6 @@ func (i ReplicaSetConditionArgs) ToReplicaSetConditionOutputWithContext(ctx cont
 type ReplicaSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetCondition)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetConditionOutput) ToReplicaSetConditionOutput() ReplicaSetConditionOutput { return o }
 
 //go:noinline
@@ -5755,11 +5436,6 @@ func (i ReplicaSetConditionArray) ToReplicaSetConditionArrayOutputWithContext(ct
 
 // ReplicaSetConditionArrayOutput is an output of []ReplicaSetCondition.
 type ReplicaSetConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetCondition)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetConditionArrayOutput) ToReplicaSetConditionArrayOutput() ReplicaSetConditionArrayOutput {
@@ -5825,11 +5501,6 @@ func (i ReplicaSetListTypeArgs) ToReplicaSetListTypeOutputWithContext(ctx contex
 
 // ReplicaSetListTypeOutput is an output of ReplicaSetListType.
 type ReplicaSetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetListType)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetListTypeOutput) ToReplicaSetListTypeOutput() ReplicaSetListTypeOutput { return o }
@@ -5909,9 +5580,6 @@ func (i ReplicaSetSpecArgs) ToReplicaSetSpecOutputWithContext(ctx context.Contex
 type ReplicaSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetSpec)(nil)) }
-
-//go:noinline
 func (o ReplicaSetSpecOutput) ToReplicaSetSpecOutput() ReplicaSetSpecOutput { return o }
 
 //go:noinline
@@ -5989,9 +5657,6 @@ func (i *ptrToReplicaSetSpec) ToReplicaSetSpecPtrOutputWithContext(ctx context.C
 
 // ReplicaSetSpecPtrOutput is an output of *ReplicaSetSpec.
 type ReplicaSetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetSpec)(nil)) }
 
 //go:noinline
 func (o ReplicaSetSpecPtrOutput) ToReplicaSetSpecPtrOutput() ReplicaSetSpecPtrOutput { return o }
@@ -6082,11 +5747,6 @@ func (i ReplicaSetStatusArgs) ToReplicaSetStatusOutputWithContext(ctx context.Co
 
 // ReplicaSetStatusOutput is an output of ReplicaSetStatus.
 type ReplicaSetStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetStatus)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetStatusOutput) ToReplicaSetStatusOutput() ReplicaSetStatusOutput { return o }
@@ -6180,11 +5840,6 @@ func (i *ptrToReplicaSetStatus) ToReplicaSetStatusPtrOutputWithContext(ctx conte
 type ReplicaSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetStatus)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPtrOutput) ToReplicaSetStatusPtrOutput() ReplicaSetStatusPtrOutput { return o }
 
 //go:noinline
@@ -6265,9 +5920,6 @@ func (i RollbackConfigArgs) ToRollbackConfigOutputWithContext(ctx context.Contex
 type RollbackConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollbackConfigOutput) ElementType() reflect.Type { return impl.ElemOf((*RollbackConfig)(nil)) }
-
-//go:noinline
 func (o RollbackConfigOutput) ToRollbackConfigOutput() RollbackConfigOutput { return o }
 
 //go:noinline
@@ -6332,9 +5984,6 @@ func (i *ptrToRollbackConfig) ToRollbackConfigPtrOutputWithContext(ctx context.C
 type RollbackConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollbackConfigPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RollbackConfig)(nil)) }
-
-//go:noinline
 func (o RollbackConfigPtrOutput) ToRollbackConfigPtrOutput() RollbackConfigPtrOutput { return o }
 
 //go:noinline
@@ -6390,11 +6039,6 @@ func (i RollingUpdateDaemonSetArgs) ToRollingUpdateDaemonSetOutputWithContext(ct
 
 // RollingUpdateDaemonSetOutput is an output of RollingUpdateDaemonSet.
 type RollingUpdateDaemonSetOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDaemonSetOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDaemonSet)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDaemonSetOutput) ToRollingUpdateDaemonSetOutput() RollingUpdateDaemonSetOutput {
@@ -6465,11 +6109,6 @@ func (i *ptrToRollingUpdateDaemonSet) ToRollingUpdateDaemonSetPtrOutputWithConte
 type RollingUpdateDaemonSetPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDaemonSet)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetPtrOutput) ToRollingUpdateDaemonSetPtrOutput() RollingUpdateDaemonSetPtrOutput {
 	return o
 }
@@ -6531,11 +6170,6 @@ func (i RollingUpdateDeploymentArgs) ToRollingUpdateDeploymentOutputWithContext(
 
 // RollingUpdateDeploymentOutput is an output of RollingUpdateDeployment.
 type RollingUpdateDeploymentOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDeploymentOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDeployment)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDeploymentOutput) ToRollingUpdateDeploymentOutput() RollingUpdateDeploymentOutput {
@@ -6611,11 +6245,6 @@ func (i *ptrToRollingUpdateDeployment) ToRollingUpdateDeploymentPtrOutputWithCon
 type RollingUpdateDeploymentPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDeploymentPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDeployment)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDeploymentPtrOutput) ToRollingUpdateDeploymentPtrOutput() RollingUpdateDeploymentPtrOutput {
 	return o
 }
@@ -6682,11 +6311,6 @@ func (i RunAsGroupStrategyOptionsArgs) ToRunAsGroupStrategyOptionsOutputWithCont
 
 // RunAsGroupStrategyOptionsOutput is an output of RunAsGroupStrategyOptions.
 type RunAsGroupStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RunAsGroupStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RunAsGroupStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o RunAsGroupStrategyOptionsOutput) ToRunAsGroupStrategyOptionsOutput() RunAsGroupStrategyOptionsOutput {
@@ -6762,11 +6386,6 @@ func (i *ptrToRunAsGroupStrategyOptions) ToRunAsGroupStrategyOptionsPtrOutputWit
 type RunAsGroupStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsGroupStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RunAsGroupStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o RunAsGroupStrategyOptionsPtrOutput) ToRunAsGroupStrategyOptionsPtrOutput() RunAsGroupStrategyOptionsPtrOutput {
 	return o
 }
@@ -6833,11 +6452,6 @@ func (i RunAsUserStrategyOptionsArgs) ToRunAsUserStrategyOptionsOutputWithContex
 
 // RunAsUserStrategyOptionsOutput is an output of RunAsUserStrategyOptions.
 type RunAsUserStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RunAsUserStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RunAsUserStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o RunAsUserStrategyOptionsOutput) ToRunAsUserStrategyOptionsOutput() RunAsUserStrategyOptionsOutput {
@@ -6913,11 +6527,6 @@ func (i *ptrToRunAsUserStrategyOptions) ToRunAsUserStrategyOptionsPtrOutputWithC
 type RunAsUserStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsUserStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RunAsUserStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o RunAsUserStrategyOptionsPtrOutput) ToRunAsUserStrategyOptionsPtrOutput() RunAsUserStrategyOptionsPtrOutput {
 	return o
 }
@@ -6984,11 +6593,6 @@ func (i RuntimeClassStrategyOptionsArgs) ToRuntimeClassStrategyOptionsOutputWith
 
 // RuntimeClassStrategyOptionsOutput is an output of RuntimeClassStrategyOptions.
 type RuntimeClassStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassStrategyOptionsOutput) ToRuntimeClassStrategyOptionsOutput() RuntimeClassStrategyOptionsOutput {
@@ -7064,11 +6668,6 @@ func (i *ptrToRuntimeClassStrategyOptions) ToRuntimeClassStrategyOptionsPtrOutpu
 type RuntimeClassStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RuntimeClassStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassStrategyOptionsPtrOutput) ToRuntimeClassStrategyOptionsPtrOutput() RuntimeClassStrategyOptionsPtrOutput {
 	return o
 }
@@ -7135,11 +6734,6 @@ func (i SELinuxStrategyOptionsArgs) ToSELinuxStrategyOptionsOutputWithContext(ct
 
 // SELinuxStrategyOptionsOutput is an output of SELinuxStrategyOptions.
 type SELinuxStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SELinuxStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o SELinuxStrategyOptionsOutput) ToSELinuxStrategyOptionsOutput() SELinuxStrategyOptionsOutput {
@@ -7213,11 +6807,6 @@ func (i *ptrToSELinuxStrategyOptions) ToSELinuxStrategyOptionsPtrOutputWithConte
 
 // SELinuxStrategyOptionsPtrOutput is an output of *SELinuxStrategyOptions.
 type SELinuxStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SELinuxStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o SELinuxStrategyOptionsPtrOutput) ToSELinuxStrategyOptionsPtrOutput() SELinuxStrategyOptionsPtrOutput {
@@ -7295,9 +6884,6 @@ func (i ScaleArgs) ToScaleOutputWithContext(ctx context.Context) ScaleOutput {
 type ScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleOutput) ElementType() reflect.Type { return impl.ElemOf((*Scale)(nil)) }
-
-//go:noinline
 func (o ScaleOutput) ToScaleOutput() ScaleOutput { return o }
 
 //go:noinline
@@ -7363,9 +6949,6 @@ func (i ScaleSpecArgs) ToScaleSpecOutputWithContext(ctx context.Context) ScaleSp
 type ScaleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpec)(nil)) }
-
-//go:noinline
 func (o ScaleSpecOutput) ToScaleSpecOutput() ScaleSpecOutput { return o }
 
 //go:noinline
@@ -7426,9 +7009,6 @@ func (i *ptrToScaleSpec) ToScaleSpecPtrOutputWithContext(ctx context.Context) Sc
 type ScaleSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpec)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPtrOutput) ToScaleSpecPtrOutput() ScaleSpecPtrOutput { return o }
 
 //go:noinline
@@ -7487,9 +7067,6 @@ func (i ScaleStatusArgs) ToScaleStatusOutputWithContext(ctx context.Context) Sca
 
 // ScaleStatusOutput is an output of ScaleStatus.
 type ScaleStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleStatus)(nil)) }
 
 //go:noinline
 func (o ScaleStatusOutput) ToScaleStatusOutput() ScaleStatusOutput { return o }
@@ -7564,9 +7141,6 @@ func (i *ptrToScaleStatus) ToScaleStatusPtrOutputWithContext(ctx context.Context
 type ScaleStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleStatus)(nil)) }
-
-//go:noinline
 func (o ScaleStatusPtrOutput) ToScaleStatusPtrOutput() ScaleStatusPtrOutput { return o }
 
 //go:noinline
@@ -7634,11 +7208,6 @@ func (i SupplementalGroupsStrategyOptionsArgs) ToSupplementalGroupsStrategyOptio
 
 // SupplementalGroupsStrategyOptionsOutput is an output of SupplementalGroupsStrategyOptions.
 type SupplementalGroupsStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SupplementalGroupsStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SupplementalGroupsStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o SupplementalGroupsStrategyOptionsOutput) ToSupplementalGroupsStrategyOptionsOutput() SupplementalGroupsStrategyOptionsOutput {
@@ -7712,11 +7281,6 @@ func (i *ptrToSupplementalGroupsStrategyOptions) ToSupplementalGroupsStrategyOpt
 
 // SupplementalGroupsStrategyOptionsPtrOutput is an output of *SupplementalGroupsStrategyOptions.
 type SupplementalGroupsStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SupplementalGroupsStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SupplementalGroupsStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o SupplementalGroupsStrategyOptionsPtrOutput) ToSupplementalGroupsStrategyOptionsPtrOutput() SupplementalGroupsStrategyOptionsPtrOutput {

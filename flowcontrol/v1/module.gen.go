@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -184,3 +186,245 @@ var declarations = impl.Package{
 		{Interface: (*UserSubjectPtrInput)(nil), Value: UserSubjectArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (FlowSchemaOutput) ElementType() reflect.Type { return impl.TypeOf((*FlowSchema)(nil)) }
+
+//go:noinline
+func (FlowSchemaArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*FlowSchema)(nil)) }
+
+//go:noinline
+func (FlowSchemaMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*FlowSchema)(nil))
+}
+
+//go:noinline
+func (FlowSchemaListOutput) ElementType() reflect.Type { return impl.TypeOf((*FlowSchemaList)(nil)) }
+
+//go:noinline
+func (FlowSchemaListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*FlowSchemaList)(nil))
+}
+
+//go:noinline
+func (FlowSchemaListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*FlowSchemaList)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityLevelConfiguration)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityLevelConfiguration)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityLevelConfiguration)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityLevelConfigurationList)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityLevelConfigurationList)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityLevelConfigurationList)(nil))
+}
+
+//go:noinline
+func (ExemptPriorityLevelConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExemptPriorityLevelConfiguration)(nil))
+}
+
+//go:noinline
+func (ExemptPriorityLevelConfigurationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExemptPriorityLevelConfiguration)(nil))
+}
+
+//go:noinline
+func (FlowDistinguisherMethodOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowDistinguisherMethod)(nil))
+}
+
+//go:noinline
+func (FlowDistinguisherMethodPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlowDistinguisherMethod)(nil))
+}
+
+//go:noinline
+func (FlowSchemaTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaType)(nil)) }
+
+//go:noinline
+func (FlowSchemaTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]FlowSchemaType)(nil))
+}
+
+//go:noinline
+func (FlowSchemaConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowSchemaCondition)(nil))
+}
+
+//go:noinline
+func (FlowSchemaConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]FlowSchemaCondition)(nil))
+}
+
+//go:noinline
+func (FlowSchemaListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowSchemaListType)(nil))
+}
+
+//go:noinline
+func (FlowSchemaSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaSpec)(nil)) }
+
+//go:noinline
+func (FlowSchemaStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowSchemaStatus)(nil))
+}
+
+//go:noinline
+func (FlowSchemaStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlowSchemaStatus)(nil))
+}
+
+//go:noinline
+func (GroupSubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*GroupSubject)(nil)) }
+
+//go:noinline
+func (GroupSubjectPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*GroupSubject)(nil)) }
+
+//go:noinline
+func (LimitResponseOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitResponse)(nil)) }
+
+//go:noinline
+func (LimitResponsePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitResponse)(nil)) }
+
+//go:noinline
+func (LimitedPriorityLevelConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LimitedPriorityLevelConfiguration)(nil))
+}
+
+//go:noinline
+func (LimitedPriorityLevelConfigurationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LimitedPriorityLevelConfiguration)(nil))
+}
+
+//go:noinline
+func (NonResourcePolicyRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NonResourcePolicyRule)(nil))
+}
+
+//go:noinline
+func (NonResourcePolicyRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NonResourcePolicyRule)(nil))
+}
+
+//go:noinline
+func (PolicyRulesWithSubjectsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PolicyRulesWithSubjects)(nil))
+}
+
+//go:noinline
+func (PolicyRulesWithSubjectsArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PolicyRulesWithSubjects)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationType)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PriorityLevelConfigurationType)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationCondition)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PriorityLevelConfigurationCondition)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationListType)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationReference)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationSpec)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationStatus)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityLevelConfigurationStatus)(nil))
+}
+
+//go:noinline
+func (QueuingConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*QueuingConfiguration)(nil))
+}
+
+//go:noinline
+func (QueuingConfigurationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*QueuingConfiguration)(nil))
+}
+
+//go:noinline
+func (ResourcePolicyRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourcePolicyRule)(nil))
+}
+
+//go:noinline
+func (ResourcePolicyRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourcePolicyRule)(nil))
+}
+
+//go:noinline
+func (ServiceAccountSubjectOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceAccountSubject)(nil))
+}
+
+//go:noinline
+func (ServiceAccountSubjectPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceAccountSubject)(nil))
+}
+
+//go:noinline
+func (SubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*Subject)(nil)) }
+
+//go:noinline
+func (SubjectArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Subject)(nil)) }
+
+//go:noinline
+func (UserSubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*UserSubject)(nil)) }
+
+//go:noinline
+func (UserSubjectPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserSubject)(nil)) }

@@ -55,11 +55,6 @@ func (i ExemptPriorityLevelConfigurationArgs) ToExemptPriorityLevelConfiguration
 type ExemptPriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExemptPriorityLevelConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExemptPriorityLevelConfiguration)(nil))
-}
-
-//go:noinline
 func (o ExemptPriorityLevelConfigurationOutput) ToExemptPriorityLevelConfigurationOutput() ExemptPriorityLevelConfigurationOutput {
 	return o
 }
@@ -133,11 +128,6 @@ func (i *ptrToExemptPriorityLevelConfiguration) ToExemptPriorityLevelConfigurati
 type ExemptPriorityLevelConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExemptPriorityLevelConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExemptPriorityLevelConfiguration)(nil))
-}
-
-//go:noinline
 func (o ExemptPriorityLevelConfigurationPtrOutput) ToExemptPriorityLevelConfigurationPtrOutput() ExemptPriorityLevelConfigurationPtrOutput {
 	return o
 }
@@ -200,11 +190,6 @@ func (i FlowDistinguisherMethodArgs) ToFlowDistinguisherMethodOutputWithContext(
 
 // FlowDistinguisherMethodOutput is an output of FlowDistinguisherMethod.
 type FlowDistinguisherMethodOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowDistinguisherMethodOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowDistinguisherMethod)(nil))
-}
 
 //go:noinline
 func (o FlowDistinguisherMethodOutput) ToFlowDistinguisherMethodOutput() FlowDistinguisherMethodOutput {
@@ -273,11 +258,6 @@ func (i *ptrToFlowDistinguisherMethod) ToFlowDistinguisherMethodPtrOutputWithCon
 
 // FlowDistinguisherMethodPtrOutput is an output of *FlowDistinguisherMethod.
 type FlowDistinguisherMethodPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowDistinguisherMethodPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowDistinguisherMethod)(nil))
-}
 
 //go:noinline
 func (o FlowDistinguisherMethodPtrOutput) ToFlowDistinguisherMethodPtrOutput() FlowDistinguisherMethodPtrOutput {
@@ -353,9 +333,6 @@ func (i FlowSchemaTypeArgs) ToFlowSchemaTypeOutputWithContext(ctx context.Contex
 type FlowSchemaTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaType)(nil)) }
-
-//go:noinline
 func (o FlowSchemaTypeOutput) ToFlowSchemaTypeOutput() FlowSchemaTypeOutput { return o }
 
 //go:noinline
@@ -414,11 +391,6 @@ func (i FlowSchemaTypeArray) ToFlowSchemaTypeArrayOutputWithContext(ctx context.
 
 // FlowSchemaTypeArrayOutput is an output of []FlowSchemaType.
 type FlowSchemaTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]FlowSchemaType)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaTypeArrayOutput) ToFlowSchemaTypeArrayOutput() FlowSchemaTypeArrayOutput { return o }
@@ -489,11 +461,6 @@ func (i FlowSchemaConditionArgs) ToFlowSchemaConditionOutputWithContext(ctx cont
 type FlowSchemaConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaCondition)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaConditionOutput) ToFlowSchemaConditionOutput() FlowSchemaConditionOutput { return o }
 
 //go:noinline
@@ -554,11 +521,6 @@ func (i FlowSchemaConditionArray) ToFlowSchemaConditionArrayOutputWithContext(ct
 
 // FlowSchemaConditionArrayOutput is an output of []FlowSchemaCondition.
 type FlowSchemaConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]FlowSchemaCondition)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaConditionArrayOutput) ToFlowSchemaConditionArrayOutput() FlowSchemaConditionArrayOutput {
@@ -624,11 +586,6 @@ func (i FlowSchemaListTypeArgs) ToFlowSchemaListTypeOutputWithContext(ctx contex
 
 // FlowSchemaListTypeOutput is an output of FlowSchemaListType.
 type FlowSchemaListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaListType)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaListTypeOutput) ToFlowSchemaListTypeOutput() FlowSchemaListTypeOutput { return o }
@@ -708,9 +665,6 @@ func (i FlowSchemaSpecArgs) ToFlowSchemaSpecOutputWithContext(ctx context.Contex
 type FlowSchemaSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaSpec)(nil)) }
-
-//go:noinline
 func (o FlowSchemaSpecOutput) ToFlowSchemaSpecOutput() FlowSchemaSpecOutput { return o }
 
 //go:noinline
@@ -774,11 +728,6 @@ func (i FlowSchemaStatusArgs) ToFlowSchemaStatusOutputWithContext(ctx context.Co
 
 // FlowSchemaStatusOutput is an output of FlowSchemaStatus.
 type FlowSchemaStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaStatus)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaStatusOutput) ToFlowSchemaStatusOutput() FlowSchemaStatusOutput { return o }
@@ -847,11 +796,6 @@ func (i *ptrToFlowSchemaStatus) ToFlowSchemaStatusPtrOutputWithContext(ctx conte
 type FlowSchemaStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowSchemaStatus)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaStatusPtrOutput) ToFlowSchemaStatusPtrOutput() FlowSchemaStatusPtrOutput { return o }
 
 //go:noinline
@@ -905,9 +849,6 @@ func (i GroupSubjectArgs) ToGroupSubjectOutputWithContext(ctx context.Context) G
 
 // GroupSubjectOutput is an output of GroupSubject.
 type GroupSubjectOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupSubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*GroupSubject)(nil)) }
 
 //go:noinline
 func (o GroupSubjectOutput) ToGroupSubjectOutput() GroupSubjectOutput { return o }
@@ -972,9 +913,6 @@ func (i *ptrToGroupSubject) ToGroupSubjectPtrOutputWithContext(ctx context.Conte
 type GroupSubjectPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupSubjectPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*GroupSubject)(nil)) }
-
-//go:noinline
 func (o GroupSubjectPtrOutput) ToGroupSubjectPtrOutput() GroupSubjectPtrOutput { return o }
 
 //go:noinline
@@ -1030,9 +968,6 @@ func (i LimitResponseArgs) ToLimitResponseOutputWithContext(ctx context.Context)
 
 // LimitResponseOutput is an output of LimitResponse.
 type LimitResponseOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitResponseOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitResponse)(nil)) }
 
 //go:noinline
 func (o LimitResponseOutput) ToLimitResponseOutput() LimitResponseOutput { return o }
@@ -1100,9 +1035,6 @@ func (i *ptrToLimitResponse) ToLimitResponsePtrOutputWithContext(ctx context.Con
 
 // LimitResponsePtrOutput is an output of *LimitResponse.
 type LimitResponsePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitResponsePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitResponse)(nil)) }
 
 //go:noinline
 func (o LimitResponsePtrOutput) ToLimitResponsePtrOutput() LimitResponsePtrOutput { return o }
@@ -1175,11 +1107,6 @@ func (i LimitedPriorityLevelConfigurationArgs) ToLimitedPriorityLevelConfigurati
 
 // LimitedPriorityLevelConfigurationOutput is an output of LimitedPriorityLevelConfiguration.
 type LimitedPriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitedPriorityLevelConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitedPriorityLevelConfiguration)(nil))
-}
 
 //go:noinline
 func (o LimitedPriorityLevelConfigurationOutput) ToLimitedPriorityLevelConfigurationOutput() LimitedPriorityLevelConfigurationOutput {
@@ -1265,11 +1192,6 @@ func (i *ptrToLimitedPriorityLevelConfiguration) ToLimitedPriorityLevelConfigura
 type LimitedPriorityLevelConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitedPriorityLevelConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LimitedPriorityLevelConfiguration)(nil))
-}
-
-//go:noinline
 func (o LimitedPriorityLevelConfigurationPtrOutput) ToLimitedPriorityLevelConfigurationPtrOutput() LimitedPriorityLevelConfigurationPtrOutput {
 	return o
 }
@@ -1348,11 +1270,6 @@ func (i NonResourcePolicyRuleArgs) ToNonResourcePolicyRuleOutputWithContext(ctx 
 type NonResourcePolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourcePolicyRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourcePolicyRule)(nil))
-}
-
-//go:noinline
 func (o NonResourcePolicyRuleOutput) ToNonResourcePolicyRuleOutput() NonResourcePolicyRuleOutput {
 	return o
 }
@@ -1400,11 +1317,6 @@ func (i NonResourcePolicyRuleArray) ToNonResourcePolicyRuleArrayOutputWithContex
 
 // NonResourcePolicyRuleArrayOutput is an output of []NonResourcePolicyRule.
 type NonResourcePolicyRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NonResourcePolicyRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NonResourcePolicyRule)(nil))
-}
 
 //go:noinline
 func (o NonResourcePolicyRuleArrayOutput) ToNonResourcePolicyRuleArrayOutput() NonResourcePolicyRuleArrayOutput {
@@ -1469,11 +1381,6 @@ func (i PolicyRulesWithSubjectsArgs) ToPolicyRulesWithSubjectsOutputWithContext(
 type PolicyRulesWithSubjectsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PolicyRulesWithSubjectsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PolicyRulesWithSubjects)(nil))
-}
-
-//go:noinline
 func (o PolicyRulesWithSubjectsOutput) ToPolicyRulesWithSubjectsOutput() PolicyRulesWithSubjectsOutput {
 	return o
 }
@@ -1526,11 +1433,6 @@ func (i PolicyRulesWithSubjectsArray) ToPolicyRulesWithSubjectsArrayOutputWithCo
 
 // PolicyRulesWithSubjectsArrayOutput is an output of []PolicyRulesWithSubjects.
 type PolicyRulesWithSubjectsArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyRulesWithSubjectsArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PolicyRulesWithSubjects)(nil))
-}
 
 //go:noinline
 func (o PolicyRulesWithSubjectsArrayOutput) ToPolicyRulesWithSubjectsArrayOutput() PolicyRulesWithSubjectsArrayOutput {
@@ -1603,11 +1505,6 @@ func (i PriorityLevelConfigurationTypeArgs) ToPriorityLevelConfigurationTypeOutp
 type PriorityLevelConfigurationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationType)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationTypeOutput) ToPriorityLevelConfigurationTypeOutput() PriorityLevelConfigurationTypeOutput {
 	return o
 }
@@ -1670,11 +1567,6 @@ func (i PriorityLevelConfigurationTypeArray) ToPriorityLevelConfigurationTypeArr
 
 // PriorityLevelConfigurationTypeArrayOutput is an output of []PriorityLevelConfigurationType.
 type PriorityLevelConfigurationTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityLevelConfigurationType)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationTypeArrayOutput) ToPriorityLevelConfigurationTypeArrayOutput() PriorityLevelConfigurationTypeArrayOutput {
@@ -1747,11 +1639,6 @@ func (i PriorityLevelConfigurationConditionArgs) ToPriorityLevelConfigurationCon
 type PriorityLevelConfigurationConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationCondition)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationConditionOutput) ToPriorityLevelConfigurationConditionOutput() PriorityLevelConfigurationConditionOutput {
 	return o
 }
@@ -1814,11 +1701,6 @@ func (i PriorityLevelConfigurationConditionArray) ToPriorityLevelConfigurationCo
 
 // PriorityLevelConfigurationConditionArrayOutput is an output of []PriorityLevelConfigurationCondition.
 type PriorityLevelConfigurationConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityLevelConfigurationCondition)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationConditionArrayOutput) ToPriorityLevelConfigurationConditionArrayOutput() PriorityLevelConfigurationConditionArrayOutput {
@@ -1884,11 +1766,6 @@ func (i PriorityLevelConfigurationListTypeArgs) ToPriorityLevelConfigurationList
 
 // PriorityLevelConfigurationListTypeOutput is an output of PriorityLevelConfigurationListType.
 type PriorityLevelConfigurationListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationListType)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationListTypeOutput) ToPriorityLevelConfigurationListTypeOutput() PriorityLevelConfigurationListTypeOutput {
@@ -1960,11 +1837,6 @@ func (i PriorityLevelConfigurationReferenceArgs) ToPriorityLevelConfigurationRef
 type PriorityLevelConfigurationReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationReference)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationReferenceOutput) ToPriorityLevelConfigurationReferenceOutput() PriorityLevelConfigurationReferenceOutput {
 	return o
 }
@@ -2025,11 +1897,6 @@ func (i PriorityLevelConfigurationSpecArgs) ToPriorityLevelConfigurationSpecOutp
 
 // PriorityLevelConfigurationSpecOutput is an output of PriorityLevelConfigurationSpec.
 type PriorityLevelConfigurationSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationSpec)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationSpecOutput) ToPriorityLevelConfigurationSpecOutput() PriorityLevelConfigurationSpecOutput {
@@ -2094,11 +1961,6 @@ func (i PriorityLevelConfigurationStatusArgs) ToPriorityLevelConfigurationStatus
 
 // PriorityLevelConfigurationStatusOutput is an output of PriorityLevelConfigurationStatus.
 type PriorityLevelConfigurationStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationStatus)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationStatusOutput) ToPriorityLevelConfigurationStatusOutput() PriorityLevelConfigurationStatusOutput {
@@ -2169,11 +2031,6 @@ func (i *ptrToPriorityLevelConfigurationStatus) ToPriorityLevelConfigurationStat
 type PriorityLevelConfigurationStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationStatus)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationStatusPtrOutput) ToPriorityLevelConfigurationStatusPtrOutput() PriorityLevelConfigurationStatusPtrOutput {
 	return o
 }
@@ -2239,11 +2096,6 @@ func (i QueuingConfigurationArgs) ToQueuingConfigurationOutputWithContext(ctx co
 
 // QueuingConfigurationOutput is an output of QueuingConfiguration.
 type QueuingConfigurationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QueuingConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*QueuingConfiguration)(nil))
-}
 
 //go:noinline
 func (o QueuingConfigurationOutput) ToQueuingConfigurationOutput() QueuingConfigurationOutput {
@@ -2322,11 +2174,6 @@ func (i *ptrToQueuingConfiguration) ToQueuingConfigurationPtrOutputWithContext(c
 
 // QueuingConfigurationPtrOutput is an output of *QueuingConfiguration.
 type QueuingConfigurationPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QueuingConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*QueuingConfiguration)(nil))
-}
 
 //go:noinline
 func (o QueuingConfigurationPtrOutput) ToQueuingConfigurationPtrOutput() QueuingConfigurationPtrOutput {
@@ -2414,11 +2261,6 @@ func (i ResourcePolicyRuleArgs) ToResourcePolicyRuleOutputWithContext(ctx contex
 type ResourcePolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePolicyRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePolicyRule)(nil))
-}
-
-//go:noinline
 func (o ResourcePolicyRuleOutput) ToResourcePolicyRuleOutput() ResourcePolicyRuleOutput { return o }
 
 //go:noinline
@@ -2481,11 +2323,6 @@ func (i ResourcePolicyRuleArray) ToResourcePolicyRuleArrayOutputWithContext(ctx 
 type ResourcePolicyRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePolicyRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourcePolicyRule)(nil))
-}
-
-//go:noinline
 func (o ResourcePolicyRuleArrayOutput) ToResourcePolicyRuleArrayOutput() ResourcePolicyRuleArrayOutput {
 	return o
 }
@@ -2542,11 +2379,6 @@ func (i ServiceAccountSubjectArgs) ToServiceAccountSubjectOutputWithContext(ctx 
 
 // ServiceAccountSubjectOutput is an output of ServiceAccountSubject.
 type ServiceAccountSubjectOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountSubjectOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountSubject)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountSubjectOutput) ToServiceAccountSubjectOutput() ServiceAccountSubjectOutput {
@@ -2622,11 +2454,6 @@ func (i *ptrToServiceAccountSubject) ToServiceAccountSubjectPtrOutputWithContext
 type ServiceAccountSubjectPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountSubjectPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceAccountSubject)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountSubjectPtrOutput) ToServiceAccountSubjectPtrOutput() ServiceAccountSubjectPtrOutput {
 	return o
 }
@@ -2699,9 +2526,6 @@ func (i SubjectArgs) ToSubjectOutputWithContext(ctx context.Context) SubjectOutp
 type SubjectOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*Subject)(nil)) }
-
-//go:noinline
 func (o SubjectOutput) ToSubjectOutput() SubjectOutput { return o }
 
 //go:noinline
@@ -2755,9 +2579,6 @@ func (i SubjectArray) ToSubjectArrayOutputWithContext(ctx context.Context) Subje
 type SubjectArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Subject)(nil)) }
-
-//go:noinline
 func (o SubjectArrayOutput) ToSubjectArrayOutput() SubjectArrayOutput { return o }
 
 //go:noinline
@@ -2806,9 +2627,6 @@ func (i UserSubjectArgs) ToUserSubjectOutputWithContext(ctx context.Context) Use
 
 // UserSubjectOutput is an output of UserSubject.
 type UserSubjectOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserSubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*UserSubject)(nil)) }
 
 //go:noinline
 func (o UserSubjectOutput) ToUserSubjectOutput() UserSubjectOutput { return o }
@@ -2871,9 +2689,6 @@ func (i *ptrToUserSubject) ToUserSubjectPtrOutputWithContext(ctx context.Context
 
 // UserSubjectPtrOutput is an output of *UserSubject.
 type UserSubjectPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserSubjectPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserSubject)(nil)) }
 
 //go:noinline
 func (o UserSubjectPtrOutput) ToUserSubjectPtrOutput() UserSubjectPtrOutput { return o }

@@ -97,9 +97,6 @@ func (i *FlowSchema) ToFlowSchemaOutputWithContext(ctx context.Context) FlowSche
 type FlowSchemaOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaOutput) ElementType() reflect.Type { return impl.TypeOf((*FlowSchema)(nil)) }
-
-//go:noinline
 func (o FlowSchemaOutput) ToFlowSchemaOutput() FlowSchemaOutput { return o }
 
 //go:noinline
@@ -158,9 +155,6 @@ func (i FlowSchemaArray) ToFlowSchemaArrayOutputWithContext(ctx context.Context)
 type FlowSchemaArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*FlowSchema)(nil)) }
-
-//go:noinline
 func (o FlowSchemaArrayOutput) ToFlowSchemaArrayOutput() FlowSchemaArrayOutput { return o }
 
 //go:noinline
@@ -199,11 +193,6 @@ func (i FlowSchemaMap) ToFlowSchemaMapOutputWithContext(ctx context.Context) Flo
 
 // FlowSchemaMapOutput is an output of map[string]*FlowSchema.
 type FlowSchemaMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*FlowSchema)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaMapOutput) ToFlowSchemaMapOutput() FlowSchemaMapOutput { return o }
@@ -305,9 +294,6 @@ func (i *FlowSchemaList) ToFlowSchemaListOutputWithContext(ctx context.Context) 
 type FlowSchemaListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaListOutput) ElementType() reflect.Type { return impl.TypeOf((*FlowSchemaList)(nil)) }
-
-//go:noinline
 func (o FlowSchemaListOutput) ToFlowSchemaListOutput() FlowSchemaListOutput { return o }
 
 //go:noinline
@@ -363,11 +349,6 @@ func (i FlowSchemaListArray) ToFlowSchemaListArrayOutputWithContext(ctx context.
 type FlowSchemaListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*FlowSchemaList)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaListArrayOutput) ToFlowSchemaListArrayOutput() FlowSchemaListArrayOutput { return o }
 
 //go:noinline
@@ -408,11 +389,6 @@ func (i FlowSchemaListMap) ToFlowSchemaListMapOutputWithContext(ctx context.Cont
 
 // FlowSchemaListMapOutput is an output of map[string]*FlowSchemaList.
 type FlowSchemaListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*FlowSchemaList)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaListMapOutput) ToFlowSchemaListMapOutput() FlowSchemaListMapOutput { return o }
@@ -521,11 +497,6 @@ func (i *PriorityLevelConfiguration) ToPriorityLevelConfigurationOutputWithConte
 type PriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfiguration)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationOutput) ToPriorityLevelConfigurationOutput() PriorityLevelConfigurationOutput {
 	return o
 }
@@ -590,11 +561,6 @@ func (i PriorityLevelConfigurationArray) ToPriorityLevelConfigurationArrayOutput
 type PriorityLevelConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityLevelConfiguration)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationArrayOutput) ToPriorityLevelConfigurationArrayOutput() PriorityLevelConfigurationArrayOutput {
 	return o
 }
@@ -637,11 +603,6 @@ func (i PriorityLevelConfigurationMap) ToPriorityLevelConfigurationMapOutputWith
 
 // PriorityLevelConfigurationMapOutput is an output of map[string]*PriorityLevelConfiguration.
 type PriorityLevelConfigurationMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityLevelConfiguration)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationMapOutput) ToPriorityLevelConfigurationMapOutput() PriorityLevelConfigurationMapOutput {
@@ -751,11 +712,6 @@ func (i *PriorityLevelConfigurationList) ToPriorityLevelConfigurationListOutputW
 type PriorityLevelConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationList)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationListOutput) ToPriorityLevelConfigurationListOutput() PriorityLevelConfigurationListOutput {
 	return o
 }
@@ -815,11 +771,6 @@ func (i PriorityLevelConfigurationListArray) ToPriorityLevelConfigurationListArr
 type PriorityLevelConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityLevelConfigurationList)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationListArrayOutput) ToPriorityLevelConfigurationListArrayOutput() PriorityLevelConfigurationListArrayOutput {
 	return o
 }
@@ -862,11 +813,6 @@ func (i PriorityLevelConfigurationListMap) ToPriorityLevelConfigurationListMapOu
 
 // PriorityLevelConfigurationListMapOutput is an output of map[string]*PriorityLevelConfigurationList.
 type PriorityLevelConfigurationListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityLevelConfigurationList)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationListMapOutput) ToPriorityLevelConfigurationListMapOutput() PriorityLevelConfigurationListMapOutput {

@@ -55,11 +55,6 @@ func (i ExemptPriorityLevelConfigurationArgs) ToExemptPriorityLevelConfiguration
 type ExemptPriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExemptPriorityLevelConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExemptPriorityLevelConfiguration)(nil))
-}
-
-//go:noinline
 func (o ExemptPriorityLevelConfigurationOutput) ToExemptPriorityLevelConfigurationOutput() ExemptPriorityLevelConfigurationOutput {
 	return o
 }
@@ -133,11 +128,6 @@ func (i *ptrToExemptPriorityLevelConfiguration) ToExemptPriorityLevelConfigurati
 type ExemptPriorityLevelConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExemptPriorityLevelConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExemptPriorityLevelConfiguration)(nil))
-}
-
-//go:noinline
 func (o ExemptPriorityLevelConfigurationPtrOutput) ToExemptPriorityLevelConfigurationPtrOutput() ExemptPriorityLevelConfigurationPtrOutput {
 	return o
 }
@@ -200,11 +190,6 @@ func (i FlowDistinguisherMethodArgs) ToFlowDistinguisherMethodOutputWithContext(
 
 // FlowDistinguisherMethodOutput is an output of FlowDistinguisherMethod.
 type FlowDistinguisherMethodOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowDistinguisherMethodOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowDistinguisherMethod)(nil))
-}
 
 //go:noinline
 func (o FlowDistinguisherMethodOutput) ToFlowDistinguisherMethodOutput() FlowDistinguisherMethodOutput {
@@ -273,11 +258,6 @@ func (i *ptrToFlowDistinguisherMethod) ToFlowDistinguisherMethodPtrOutputWithCon
 
 // FlowDistinguisherMethodPtrOutput is an output of *FlowDistinguisherMethod.
 type FlowDistinguisherMethodPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowDistinguisherMethodPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowDistinguisherMethod)(nil))
-}
 
 //go:noinline
 func (o FlowDistinguisherMethodPtrOutput) ToFlowDistinguisherMethodPtrOutput() FlowDistinguisherMethodPtrOutput {
@@ -353,9 +333,6 @@ func (i FlowSchemaTypeArgs) ToFlowSchemaTypeOutputWithContext(ctx context.Contex
 type FlowSchemaTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaType)(nil)) }
-
-//go:noinline
 func (o FlowSchemaTypeOutput) ToFlowSchemaTypeOutput() FlowSchemaTypeOutput { return o }
 
 //go:noinline
@@ -414,11 +391,6 @@ func (i FlowSchemaTypeArray) ToFlowSchemaTypeArrayOutputWithContext(ctx context.
 
 // FlowSchemaTypeArrayOutput is an output of []FlowSchemaType.
 type FlowSchemaTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]FlowSchemaType)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaTypeArrayOutput) ToFlowSchemaTypeArrayOutput() FlowSchemaTypeArrayOutput { return o }
@@ -489,11 +461,6 @@ func (i FlowSchemaConditionArgs) ToFlowSchemaConditionOutputWithContext(ctx cont
 type FlowSchemaConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaCondition)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaConditionOutput) ToFlowSchemaConditionOutput() FlowSchemaConditionOutput { return o }
 
 //go:noinline
@@ -554,11 +521,6 @@ func (i FlowSchemaConditionArray) ToFlowSchemaConditionArrayOutputWithContext(ct
 
 // FlowSchemaConditionArrayOutput is an output of []FlowSchemaCondition.
 type FlowSchemaConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]FlowSchemaCondition)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaConditionArrayOutput) ToFlowSchemaConditionArrayOutput() FlowSchemaConditionArrayOutput {
@@ -624,11 +586,6 @@ func (i FlowSchemaListTypeArgs) ToFlowSchemaListTypeOutputWithContext(ctx contex
 
 // FlowSchemaListTypeOutput is an output of FlowSchemaListType.
 type FlowSchemaListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaListType)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaListTypeOutput) ToFlowSchemaListTypeOutput() FlowSchemaListTypeOutput { return o }
@@ -706,9 +663,6 @@ func (i FlowSchemaSpecArgs) ToFlowSchemaSpecOutputWithContext(ctx context.Contex
 
 // FlowSchemaSpecOutput is an output of FlowSchemaSpec.
 type FlowSchemaSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaSpec)(nil)) }
 
 //go:noinline
 func (o FlowSchemaSpecOutput) ToFlowSchemaSpecOutput() FlowSchemaSpecOutput { return o }
@@ -790,9 +744,6 @@ func (i *ptrToFlowSchemaSpec) ToFlowSchemaSpecPtrOutputWithContext(ctx context.C
 type FlowSchemaSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*FlowSchemaSpec)(nil)) }
-
-//go:noinline
 func (o FlowSchemaSpecPtrOutput) ToFlowSchemaSpecPtrOutput() FlowSchemaSpecPtrOutput { return o }
 
 //go:noinline
@@ -863,11 +814,6 @@ func (i FlowSchemaStatusArgs) ToFlowSchemaStatusOutputWithContext(ctx context.Co
 type FlowSchemaStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaStatus)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaStatusOutput) ToFlowSchemaStatusOutput() FlowSchemaStatusOutput { return o }
 
 //go:noinline
@@ -934,11 +880,6 @@ func (i *ptrToFlowSchemaStatus) ToFlowSchemaStatusPtrOutputWithContext(ctx conte
 type FlowSchemaStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowSchemaStatus)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaStatusPtrOutput) ToFlowSchemaStatusPtrOutput() FlowSchemaStatusPtrOutput { return o }
 
 //go:noinline
@@ -992,9 +933,6 @@ func (i GroupSubjectArgs) ToGroupSubjectOutputWithContext(ctx context.Context) G
 
 // GroupSubjectOutput is an output of GroupSubject.
 type GroupSubjectOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupSubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*GroupSubject)(nil)) }
 
 //go:noinline
 func (o GroupSubjectOutput) ToGroupSubjectOutput() GroupSubjectOutput { return o }
@@ -1059,9 +997,6 @@ func (i *ptrToGroupSubject) ToGroupSubjectPtrOutputWithContext(ctx context.Conte
 type GroupSubjectPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupSubjectPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*GroupSubject)(nil)) }
-
-//go:noinline
 func (o GroupSubjectPtrOutput) ToGroupSubjectPtrOutput() GroupSubjectPtrOutput { return o }
 
 //go:noinline
@@ -1117,9 +1052,6 @@ func (i LimitResponseArgs) ToLimitResponseOutputWithContext(ctx context.Context)
 
 // LimitResponseOutput is an output of LimitResponse.
 type LimitResponseOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitResponseOutput) ElementType() reflect.Type { return impl.ElemOf((*LimitResponse)(nil)) }
 
 //go:noinline
 func (o LimitResponseOutput) ToLimitResponseOutput() LimitResponseOutput { return o }
@@ -1187,9 +1119,6 @@ func (i *ptrToLimitResponse) ToLimitResponsePtrOutputWithContext(ctx context.Con
 
 // LimitResponsePtrOutput is an output of *LimitResponse.
 type LimitResponsePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitResponsePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitResponse)(nil)) }
 
 //go:noinline
 func (o LimitResponsePtrOutput) ToLimitResponsePtrOutput() LimitResponsePtrOutput { return o }
@@ -1262,11 +1191,6 @@ func (i LimitedPriorityLevelConfigurationArgs) ToLimitedPriorityLevelConfigurati
 
 // LimitedPriorityLevelConfigurationOutput is an output of LimitedPriorityLevelConfiguration.
 type LimitedPriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitedPriorityLevelConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitedPriorityLevelConfiguration)(nil))
-}
 
 //go:noinline
 func (o LimitedPriorityLevelConfigurationOutput) ToLimitedPriorityLevelConfigurationOutput() LimitedPriorityLevelConfigurationOutput {
@@ -1352,11 +1276,6 @@ func (i *ptrToLimitedPriorityLevelConfiguration) ToLimitedPriorityLevelConfigura
 type LimitedPriorityLevelConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitedPriorityLevelConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LimitedPriorityLevelConfiguration)(nil))
-}
-
-//go:noinline
 func (o LimitedPriorityLevelConfigurationPtrOutput) ToLimitedPriorityLevelConfigurationPtrOutput() LimitedPriorityLevelConfigurationPtrOutput {
 	return o
 }
@@ -1435,11 +1354,6 @@ func (i NonResourcePolicyRuleArgs) ToNonResourcePolicyRuleOutputWithContext(ctx 
 type NonResourcePolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourcePolicyRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourcePolicyRule)(nil))
-}
-
-//go:noinline
 func (o NonResourcePolicyRuleOutput) ToNonResourcePolicyRuleOutput() NonResourcePolicyRuleOutput {
 	return o
 }
@@ -1487,11 +1401,6 @@ func (i NonResourcePolicyRuleArray) ToNonResourcePolicyRuleArrayOutputWithContex
 
 // NonResourcePolicyRuleArrayOutput is an output of []NonResourcePolicyRule.
 type NonResourcePolicyRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NonResourcePolicyRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NonResourcePolicyRule)(nil))
-}
 
 //go:noinline
 func (o NonResourcePolicyRuleArrayOutput) ToNonResourcePolicyRuleArrayOutput() NonResourcePolicyRuleArrayOutput {
@@ -1556,11 +1465,6 @@ func (i PolicyRulesWithSubjectsArgs) ToPolicyRulesWithSubjectsOutputWithContext(
 type PolicyRulesWithSubjectsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PolicyRulesWithSubjectsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PolicyRulesWithSubjects)(nil))
-}
-
-//go:noinline
 func (o PolicyRulesWithSubjectsOutput) ToPolicyRulesWithSubjectsOutput() PolicyRulesWithSubjectsOutput {
 	return o
 }
@@ -1613,11 +1517,6 @@ func (i PolicyRulesWithSubjectsArray) ToPolicyRulesWithSubjectsArrayOutputWithCo
 
 // PolicyRulesWithSubjectsArrayOutput is an output of []PolicyRulesWithSubjects.
 type PolicyRulesWithSubjectsArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyRulesWithSubjectsArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PolicyRulesWithSubjects)(nil))
-}
 
 //go:noinline
 func (o PolicyRulesWithSubjectsArrayOutput) ToPolicyRulesWithSubjectsArrayOutput() PolicyRulesWithSubjectsArrayOutput {
@@ -1690,11 +1589,6 @@ func (i PriorityLevelConfigurationTypeArgs) ToPriorityLevelConfigurationTypeOutp
 type PriorityLevelConfigurationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationType)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationTypeOutput) ToPriorityLevelConfigurationTypeOutput() PriorityLevelConfigurationTypeOutput {
 	return o
 }
@@ -1757,11 +1651,6 @@ func (i PriorityLevelConfigurationTypeArray) ToPriorityLevelConfigurationTypeArr
 
 // PriorityLevelConfigurationTypeArrayOutput is an output of []PriorityLevelConfigurationType.
 type PriorityLevelConfigurationTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityLevelConfigurationType)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationTypeArrayOutput) ToPriorityLevelConfigurationTypeArrayOutput() PriorityLevelConfigurationTypeArrayOutput {
@@ -1834,11 +1723,6 @@ func (i PriorityLevelConfigurationConditionArgs) ToPriorityLevelConfigurationCon
 type PriorityLevelConfigurationConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationCondition)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationConditionOutput) ToPriorityLevelConfigurationConditionOutput() PriorityLevelConfigurationConditionOutput {
 	return o
 }
@@ -1901,11 +1785,6 @@ func (i PriorityLevelConfigurationConditionArray) ToPriorityLevelConfigurationCo
 
 // PriorityLevelConfigurationConditionArrayOutput is an output of []PriorityLevelConfigurationCondition.
 type PriorityLevelConfigurationConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityLevelConfigurationCondition)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationConditionArrayOutput) ToPriorityLevelConfigurationConditionArrayOutput() PriorityLevelConfigurationConditionArrayOutput {
@@ -1971,11 +1850,6 @@ func (i PriorityLevelConfigurationListTypeArgs) ToPriorityLevelConfigurationList
 
 // PriorityLevelConfigurationListTypeOutput is an output of PriorityLevelConfigurationListType.
 type PriorityLevelConfigurationListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationListType)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationListTypeOutput) ToPriorityLevelConfigurationListTypeOutput() PriorityLevelConfigurationListTypeOutput {
@@ -2047,11 +1921,6 @@ func (i PriorityLevelConfigurationReferenceArgs) ToPriorityLevelConfigurationRef
 type PriorityLevelConfigurationReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationReference)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationReferenceOutput) ToPriorityLevelConfigurationReferenceOutput() PriorityLevelConfigurationReferenceOutput {
 	return o
 }
@@ -2120,11 +1989,6 @@ func (i *ptrToPriorityLevelConfigurationReference) ToPriorityLevelConfigurationR
 type PriorityLevelConfigurationReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationReference)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationReferencePtrOutput) ToPriorityLevelConfigurationReferencePtrOutput() PriorityLevelConfigurationReferencePtrOutput {
 	return o
 }
@@ -2190,11 +2054,6 @@ func (i PriorityLevelConfigurationSpecArgs) ToPriorityLevelConfigurationSpecOutp
 
 // PriorityLevelConfigurationSpecOutput is an output of PriorityLevelConfigurationSpec.
 type PriorityLevelConfigurationSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationSpec)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationSpecOutput) ToPriorityLevelConfigurationSpecOutput() PriorityLevelConfigurationSpecOutput {
@@ -2275,11 +2134,6 @@ func (i *ptrToPriorityLevelConfigurationSpec) ToPriorityLevelConfigurationSpecPt
 type PriorityLevelConfigurationSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationSpec)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationSpecPtrOutput) ToPriorityLevelConfigurationSpecPtrOutput() PriorityLevelConfigurationSpecPtrOutput {
 	return o
 }
@@ -2347,11 +2201,6 @@ func (i PriorityLevelConfigurationStatusArgs) ToPriorityLevelConfigurationStatus
 
 // PriorityLevelConfigurationStatusOutput is an output of PriorityLevelConfigurationStatus.
 type PriorityLevelConfigurationStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationStatus)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationStatusOutput) ToPriorityLevelConfigurationStatusOutput() PriorityLevelConfigurationStatusOutput {
@@ -2422,11 +2271,6 @@ func (i *ptrToPriorityLevelConfigurationStatus) ToPriorityLevelConfigurationStat
 type PriorityLevelConfigurationStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationStatus)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationStatusPtrOutput) ToPriorityLevelConfigurationStatusPtrOutput() PriorityLevelConfigurationStatusPtrOutput {
 	return o
 }
@@ -2492,11 +2336,6 @@ func (i QueuingConfigurationArgs) ToQueuingConfigurationOutputWithContext(ctx co
 
 // QueuingConfigurationOutput is an output of QueuingConfiguration.
 type QueuingConfigurationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QueuingConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*QueuingConfiguration)(nil))
-}
 
 //go:noinline
 func (o QueuingConfigurationOutput) ToQueuingConfigurationOutput() QueuingConfigurationOutput {
@@ -2575,11 +2414,6 @@ func (i *ptrToQueuingConfiguration) ToQueuingConfigurationPtrOutputWithContext(c
 
 // QueuingConfigurationPtrOutput is an output of *QueuingConfiguration.
 type QueuingConfigurationPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QueuingConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*QueuingConfiguration)(nil))
-}
 
 //go:noinline
 func (o QueuingConfigurationPtrOutput) ToQueuingConfigurationPtrOutput() QueuingConfigurationPtrOutput {
@@ -2667,11 +2501,6 @@ func (i ResourcePolicyRuleArgs) ToResourcePolicyRuleOutputWithContext(ctx contex
 type ResourcePolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePolicyRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePolicyRule)(nil))
-}
-
-//go:noinline
 func (o ResourcePolicyRuleOutput) ToResourcePolicyRuleOutput() ResourcePolicyRuleOutput { return o }
 
 //go:noinline
@@ -2734,11 +2563,6 @@ func (i ResourcePolicyRuleArray) ToResourcePolicyRuleArrayOutputWithContext(ctx 
 type ResourcePolicyRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePolicyRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourcePolicyRule)(nil))
-}
-
-//go:noinline
 func (o ResourcePolicyRuleArrayOutput) ToResourcePolicyRuleArrayOutput() ResourcePolicyRuleArrayOutput {
 	return o
 }
@@ -2795,11 +2619,6 @@ func (i ServiceAccountSubjectArgs) ToServiceAccountSubjectOutputWithContext(ctx 
 
 // ServiceAccountSubjectOutput is an output of ServiceAccountSubject.
 type ServiceAccountSubjectOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountSubjectOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountSubject)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountSubjectOutput) ToServiceAccountSubjectOutput() ServiceAccountSubjectOutput {
@@ -2875,11 +2694,6 @@ func (i *ptrToServiceAccountSubject) ToServiceAccountSubjectPtrOutputWithContext
 type ServiceAccountSubjectPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountSubjectPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceAccountSubject)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountSubjectPtrOutput) ToServiceAccountSubjectPtrOutput() ServiceAccountSubjectPtrOutput {
 	return o
 }
@@ -2952,9 +2766,6 @@ func (i SubjectArgs) ToSubjectOutputWithContext(ctx context.Context) SubjectOutp
 type SubjectOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*Subject)(nil)) }
-
-//go:noinline
 func (o SubjectOutput) ToSubjectOutput() SubjectOutput { return o }
 
 //go:noinline
@@ -3008,9 +2819,6 @@ func (i SubjectArray) ToSubjectArrayOutputWithContext(ctx context.Context) Subje
 type SubjectArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Subject)(nil)) }
-
-//go:noinline
 func (o SubjectArrayOutput) ToSubjectArrayOutput() SubjectArrayOutput { return o }
 
 //go:noinline
@@ -3059,9 +2867,6 @@ func (i UserSubjectArgs) ToUserSubjectOutputWithContext(ctx context.Context) Use
 
 // UserSubjectOutput is an output of UserSubject.
 type UserSubjectOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserSubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*UserSubject)(nil)) }
 
 //go:noinline
 func (o UserSubjectOutput) ToUserSubjectOutput() UserSubjectOutput { return o }
@@ -3124,9 +2929,6 @@ func (i *ptrToUserSubject) ToUserSubjectPtrOutputWithContext(ctx context.Context
 
 // UserSubjectPtrOutput is an output of *UserSubject.
 type UserSubjectPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserSubjectPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserSubject)(nil)) }
 
 //go:noinline
 func (o UserSubjectPtrOutput) ToUserSubjectPtrOutput() UserSubjectPtrOutput { return o }

@@ -3,6 +3,8 @@
 package helm
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -41,3 +43,24 @@ var declarations = impl.Package{
 		{Interface: (*RepositoryOptsPtrInput)(nil), Value: RepositoryOptsArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ReleaseOutput) ElementType() reflect.Type { return impl.TypeOf((*Release)(nil)) }
+
+//go:noinline
+func (ReleaseArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Release)(nil)) }
+
+//go:noinline
+func (ReleaseMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Release)(nil)) }
+
+//go:noinline
+func (ReleaseStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ReleaseStatus)(nil)) }
+
+//go:noinline
+func (RepositoryOptsOutput) ElementType() reflect.Type { return impl.ElemOf((*RepositoryOpts)(nil)) }
+
+//go:noinline
+func (RepositoryOptsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RepositoryOpts)(nil)) }

@@ -226,9 +226,6 @@ func (i *Release) ToReleaseOutputWithContext(ctx context.Context) ReleaseOutput 
 type ReleaseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReleaseOutput) ElementType() reflect.Type { return impl.TypeOf((*Release)(nil)) }
-
-//go:noinline
 func (o ReleaseOutput) ToReleaseOutput() ReleaseOutput { return o }
 
 //go:noinline
@@ -442,9 +439,6 @@ func (i ReleaseArray) ToReleaseArrayOutputWithContext(ctx context.Context) Relea
 type ReleaseArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReleaseArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Release)(nil)) }
-
-//go:noinline
 func (o ReleaseArrayOutput) ToReleaseArrayOutput() ReleaseArrayOutput { return o }
 
 //go:noinline
@@ -481,9 +475,6 @@ func (i ReleaseMap) ToReleaseMapOutputWithContext(ctx context.Context) ReleaseMa
 
 // ReleaseMapOutput is an output of map[string]*Release.
 type ReleaseMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReleaseMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Release)(nil)) }
 
 //go:noinline
 func (o ReleaseMapOutput) ToReleaseMapOutput() ReleaseMapOutput { return o }

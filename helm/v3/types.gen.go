@@ -71,9 +71,6 @@ func (i ReleaseStatusArgs) ToReleaseStatusOutputWithContext(ctx context.Context)
 type ReleaseStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReleaseStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ReleaseStatus)(nil)) }
-
-//go:noinline
 func (o ReleaseStatusOutput) ToReleaseStatusOutput() ReleaseStatusOutput { return o }
 
 //go:noinline
@@ -173,9 +170,6 @@ func (i RepositoryOptsArgs) ToRepositoryOptsOutputWithContext(ctx context.Contex
 type RepositoryOptsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RepositoryOptsOutput) ElementType() reflect.Type { return impl.ElemOf((*RepositoryOpts)(nil)) }
-
-//go:noinline
 func (o RepositoryOptsOutput) ToRepositoryOptsOutput() RepositoryOptsOutput { return o }
 
 //go:noinline
@@ -263,9 +257,6 @@ func (i *ptrToRepositoryOpts) ToRepositoryOptsPtrOutputWithContext(ctx context.C
 
 // RepositoryOptsPtrOutput is an output of *RepositoryOpts.
 type RepositoryOptsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RepositoryOptsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RepositoryOpts)(nil)) }
 
 //go:noinline
 func (o RepositoryOptsPtrOutput) ToRepositoryOptsPtrOutput() RepositoryOptsPtrOutput { return o }

@@ -3,6 +3,8 @@
 package v4
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -42,3 +44,27 @@ var declarations = impl.Package{
 		{Interface: (*RepositoryOptsPtrInput)(nil), Value: RepositoryOptsArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ChartOutput) ElementType() reflect.Type { return impl.TypeOf((*Chart)(nil)) }
+
+//go:noinline
+func (ChartArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Chart)(nil)) }
+
+//go:noinline
+func (ChartMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Chart)(nil)) }
+
+//go:noinline
+func (PostRendererOutput) ElementType() reflect.Type { return impl.ElemOf((*PostRenderer)(nil)) }
+
+//go:noinline
+func (PostRendererPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PostRenderer)(nil)) }
+
+//go:noinline
+func (RepositoryOptsOutput) ElementType() reflect.Type { return impl.ElemOf((*RepositoryOpts)(nil)) }
+
+//go:noinline
+func (RepositoryOptsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RepositoryOpts)(nil)) }

@@ -117,9 +117,6 @@ func (i *Chart) ToChartOutputWithContext(ctx context.Context) ChartOutput {
 type ChartOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ChartOutput) ElementType() reflect.Type { return impl.TypeOf((*Chart)(nil)) }
-
-//go:noinline
 func (o ChartOutput) ToChartOutput() ChartOutput { return o }
 
 //go:noinline
@@ -156,9 +153,6 @@ func (i ChartArray) ToChartArrayOutputWithContext(ctx context.Context) ChartArra
 type ChartArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ChartArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Chart)(nil)) }
-
-//go:noinline
 func (o ChartArrayOutput) ToChartArrayOutput() ChartArrayOutput { return o }
 
 //go:noinline
@@ -191,9 +185,6 @@ func (i ChartMap) ToChartMapOutputWithContext(ctx context.Context) ChartMapOutpu
 
 // ChartMapOutput is an output of map[string]*Chart.
 type ChartMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ChartMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Chart)(nil)) }
 
 //go:noinline
 func (o ChartMapOutput) ToChartMapOutput() ChartMapOutput { return o }

@@ -51,9 +51,6 @@ func (i PostRendererArgs) ToPostRendererOutputWithContext(ctx context.Context) P
 type PostRendererOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PostRendererOutput) ElementType() reflect.Type { return impl.ElemOf((*PostRenderer)(nil)) }
-
-//go:noinline
 func (o PostRendererOutput) ToPostRendererOutput() PostRendererOutput { return o }
 
 //go:noinline
@@ -119,9 +116,6 @@ func (i *ptrToPostRenderer) ToPostRendererPtrOutputWithContext(ctx context.Conte
 
 // PostRendererPtrOutput is an output of *PostRenderer.
 type PostRendererPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PostRendererPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PostRenderer)(nil)) }
 
 //go:noinline
 func (o PostRendererPtrOutput) ToPostRendererPtrOutput() PostRendererPtrOutput { return o }
@@ -199,9 +193,6 @@ func (i RepositoryOptsArgs) ToRepositoryOptsOutputWithContext(ctx context.Contex
 
 // RepositoryOptsOutput is an output of RepositoryOpts.
 type RepositoryOptsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RepositoryOptsOutput) ElementType() reflect.Type { return impl.ElemOf((*RepositoryOpts)(nil)) }
 
 //go:noinline
 func (o RepositoryOptsOutput) ToRepositoryOptsOutput() RepositoryOptsOutput { return o }
@@ -291,9 +282,6 @@ func (i *ptrToRepositoryOpts) ToRepositoryOptsPtrOutputWithContext(ctx context.C
 
 // RepositoryOptsPtrOutput is an output of *RepositoryOpts.
 type RepositoryOptsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RepositoryOptsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RepositoryOpts)(nil)) }
 
 //go:noinline
 func (o RepositoryOptsPtrOutput) ToRepositoryOptsPtrOutput() RepositoryOptsPtrOutput { return o }

@@ -3,6 +3,8 @@
 package v2
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -33,4 +35,18 @@ var declarations = impl.Package{
 		{Interface: (*DirectoryArrayInput)(nil), Value: DirectoryArray(nil)},
 		{Interface: (*DirectoryMapInput)(nil), Value: DirectoryMap(nil)},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (DirectoryOutput) ElementType() reflect.Type { return impl.TypeOf((*Directory)(nil)) }
+
+//go:noinline
+func (DirectoryArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Directory)(nil)) }
+
+//go:noinline
+func (DirectoryMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*Directory)(nil))
 }

@@ -78,9 +78,6 @@ func (i *Directory) ToDirectoryOutputWithContext(ctx context.Context) DirectoryO
 type DirectoryOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DirectoryOutput) ElementType() reflect.Type { return impl.TypeOf((*Directory)(nil)) }
-
-//go:noinline
 func (o DirectoryOutput) ToDirectoryOutput() DirectoryOutput { return o }
 
 //go:noinline
@@ -117,9 +114,6 @@ func (i DirectoryArray) ToDirectoryArrayOutputWithContext(ctx context.Context) D
 
 // DirectoryArrayOutput is an output of []*Directory.
 type DirectoryArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DirectoryArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Directory)(nil)) }
 
 //go:noinline
 func (o DirectoryArrayOutput) ToDirectoryArrayOutput() DirectoryArrayOutput { return o }
@@ -160,11 +154,6 @@ func (i DirectoryMap) ToDirectoryMapOutputWithContext(ctx context.Context) Direc
 
 // DirectoryMapOutput is an output of map[string]*Directory.
 type DirectoryMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DirectoryMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*Directory)(nil))
-}
 
 //go:noinline
 func (o DirectoryMapOutput) ToDirectoryMapOutput() DirectoryMapOutput { return o }

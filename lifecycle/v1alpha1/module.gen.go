@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -137,4 +139,155 @@ var declarations = impl.Package{
 		{Interface: (*TargetResponderInput)(nil), Value: TargetResponderArgs{}},
 		{Interface: (*TargetResponderArrayInput)(nil), Value: TargetResponderArray(nil)},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (EvictionOutput) ElementType() reflect.Type { return impl.TypeOf((*Eviction)(nil)) }
+
+//go:noinline
+func (EvictionArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Eviction)(nil)) }
+
+//go:noinline
+func (EvictionMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Eviction)(nil)) }
+
+//go:noinline
+func (EvictionListOutput) ElementType() reflect.Type { return impl.TypeOf((*EvictionList)(nil)) }
+
+//go:noinline
+func (EvictionListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EvictionList)(nil)) }
+
+//go:noinline
+func (EvictionListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EvictionList)(nil))
+}
+
+//go:noinline
+func (EvictionRequestOutput) ElementType() reflect.Type { return impl.TypeOf((*EvictionRequest)(nil)) }
+
+//go:noinline
+func (EvictionRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EvictionRequest)(nil))
+}
+
+//go:noinline
+func (EvictionRequestMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EvictionRequest)(nil))
+}
+
+//go:noinline
+func (EvictionRequestListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionRequestList)(nil))
+}
+
+//go:noinline
+func (EvictionRequestListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EvictionRequestList)(nil))
+}
+
+//go:noinline
+func (EvictionRequestListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EvictionRequestList)(nil))
+}
+
+//go:noinline
+func (EvictionTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionType)(nil)) }
+
+//go:noinline
+func (EvictionTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EvictionType)(nil)) }
+
+//go:noinline
+func (EvictionListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionListType)(nil))
+}
+
+//go:noinline
+func (EvictionPodReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionPodReference)(nil))
+}
+
+//go:noinline
+func (EvictionPodReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionPodReference)(nil))
+}
+
+//go:noinline
+func (EvictionRequestTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestType)(nil))
+}
+
+//go:noinline
+func (EvictionRequestTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EvictionRequestType)(nil))
+}
+
+//go:noinline
+func (EvictionRequestListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestListType)(nil))
+}
+
+//go:noinline
+func (EvictionRequestPodReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestPodReference)(nil))
+}
+
+//go:noinline
+func (EvictionRequestPodReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionRequestPodReference)(nil))
+}
+
+//go:noinline
+func (EvictionRequestSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestSpec)(nil))
+}
+
+//go:noinline
+func (EvictionRequestStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestStatus)(nil))
+}
+
+//go:noinline
+func (EvictionRequestStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionRequestStatus)(nil))
+}
+
+//go:noinline
+func (EvictionRequestTargetOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestTarget)(nil))
+}
+
+//go:noinline
+func (EvictionSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionSpec)(nil)) }
+
+//go:noinline
+func (EvictionStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionStatus)(nil)) }
+
+//go:noinline
+func (EvictionStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EvictionStatus)(nil)) }
+
+//go:noinline
+func (EvictionTargetOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionTarget)(nil)) }
+
+//go:noinline
+func (RequesterOutput) ElementType() reflect.Type { return impl.ElemOf((*Requester)(nil)) }
+
+//go:noinline
+func (RequesterArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Requester)(nil)) }
+
+//go:noinline
+func (ResponderStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ResponderStatus)(nil)) }
+
+//go:noinline
+func (ResponderStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResponderStatus)(nil))
+}
+
+//go:noinline
+func (TargetResponderOutput) ElementType() reflect.Type { return impl.ElemOf((*TargetResponder)(nil)) }
+
+//go:noinline
+func (TargetResponderArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TargetResponder)(nil))
 }

@@ -97,9 +97,6 @@ func (i *Eviction) ToEvictionOutputWithContext(ctx context.Context) EvictionOutp
 type EvictionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionOutput) ElementType() reflect.Type { return impl.TypeOf((*Eviction)(nil)) }
-
-//go:noinline
 func (o EvictionOutput) ToEvictionOutput() EvictionOutput { return o }
 
 //go:noinline
@@ -158,9 +155,6 @@ func (i EvictionArray) ToEvictionArrayOutputWithContext(ctx context.Context) Evi
 type EvictionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Eviction)(nil)) }
-
-//go:noinline
 func (o EvictionArrayOutput) ToEvictionArrayOutput() EvictionArrayOutput { return o }
 
 //go:noinline
@@ -199,9 +193,6 @@ func (i EvictionMap) ToEvictionMapOutputWithContext(ctx context.Context) Evictio
 
 // EvictionMapOutput is an output of map[string]*Eviction.
 type EvictionMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Eviction)(nil)) }
 
 //go:noinline
 func (o EvictionMapOutput) ToEvictionMapOutput() EvictionMapOutput { return o }
@@ -303,9 +294,6 @@ func (i *EvictionList) ToEvictionListOutputWithContext(ctx context.Context) Evic
 type EvictionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionListOutput) ElementType() reflect.Type { return impl.TypeOf((*EvictionList)(nil)) }
-
-//go:noinline
 func (o EvictionListOutput) ToEvictionListOutput() EvictionListOutput { return o }
 
 //go:noinline
@@ -361,9 +349,6 @@ func (i EvictionListArray) ToEvictionListArrayOutputWithContext(ctx context.Cont
 type EvictionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EvictionList)(nil)) }
-
-//go:noinline
 func (o EvictionListArrayOutput) ToEvictionListArrayOutput() EvictionListArrayOutput { return o }
 
 //go:noinline
@@ -404,11 +389,6 @@ func (i EvictionListMap) ToEvictionListMapOutputWithContext(ctx context.Context)
 
 // EvictionListMapOutput is an output of map[string]*EvictionList.
 type EvictionListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EvictionList)(nil))
-}
 
 //go:noinline
 func (o EvictionListMapOutput) ToEvictionListMapOutput() EvictionListMapOutput { return o }
@@ -513,9 +493,6 @@ func (i *EvictionRequest) ToEvictionRequestOutputWithContext(ctx context.Context
 type EvictionRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestOutput) ElementType() reflect.Type { return impl.TypeOf((*EvictionRequest)(nil)) }
-
-//go:noinline
 func (o EvictionRequestOutput) ToEvictionRequestOutput() EvictionRequestOutput { return o }
 
 //go:noinline
@@ -576,11 +553,6 @@ func (i EvictionRequestArray) ToEvictionRequestArrayOutputWithContext(ctx contex
 type EvictionRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EvictionRequest)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestArrayOutput) ToEvictionRequestArrayOutput() EvictionRequestArrayOutput {
 	return o
 }
@@ -623,11 +595,6 @@ func (i EvictionRequestMap) ToEvictionRequestMapOutputWithContext(ctx context.Co
 
 // EvictionRequestMapOutput is an output of map[string]*EvictionRequest.
 type EvictionRequestMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EvictionRequest)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestMapOutput) ToEvictionRequestMapOutput() EvictionRequestMapOutput { return o }
@@ -733,11 +700,6 @@ func (i *EvictionRequestList) ToEvictionRequestListOutputWithContext(ctx context
 type EvictionRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionRequestList)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestListOutput) ToEvictionRequestListOutput() EvictionRequestListOutput { return o }
 
 //go:noinline
@@ -795,11 +757,6 @@ func (i EvictionRequestListArray) ToEvictionRequestListArrayOutputWithContext(ct
 type EvictionRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EvictionRequestList)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestListArrayOutput) ToEvictionRequestListArrayOutput() EvictionRequestListArrayOutput {
 	return o
 }
@@ -842,11 +799,6 @@ func (i EvictionRequestListMap) ToEvictionRequestListMapOutputWithContext(ctx co
 
 // EvictionRequestListMapOutput is an output of map[string]*EvictionRequestList.
 type EvictionRequestListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EvictionRequestList)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestListMapOutput) ToEvictionRequestListMapOutput() EvictionRequestListMapOutput {

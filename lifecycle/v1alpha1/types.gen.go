@@ -65,9 +65,6 @@ func (i EvictionTypeArgs) ToEvictionTypeOutputWithContext(ctx context.Context) E
 type EvictionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionType)(nil)) }
-
-//go:noinline
 func (o EvictionTypeOutput) ToEvictionTypeOutput() EvictionTypeOutput { return o }
 
 //go:noinline
@@ -126,9 +123,6 @@ func (i EvictionTypeArray) ToEvictionTypeArrayOutputWithContext(ctx context.Cont
 
 // EvictionTypeArrayOutput is an output of []EvictionType.
 type EvictionTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EvictionType)(nil)) }
 
 //go:noinline
 func (o EvictionTypeArrayOutput) ToEvictionTypeArrayOutput() EvictionTypeArrayOutput { return o }
@@ -190,11 +184,6 @@ func (i EvictionListTypeArgs) ToEvictionListTypeOutputWithContext(ctx context.Co
 
 // EvictionListTypeOutput is an output of EvictionListType.
 type EvictionListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionListType)(nil))
-}
 
 //go:noinline
 func (o EvictionListTypeOutput) ToEvictionListTypeOutput() EvictionListTypeOutput { return o }
@@ -268,11 +257,6 @@ func (i EvictionPodReferenceArgs) ToEvictionPodReferenceOutputWithContext(ctx co
 type EvictionPodReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionPodReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionPodReference)(nil))
-}
-
-//go:noinline
 func (o EvictionPodReferenceOutput) ToEvictionPodReferenceOutput() EvictionPodReferenceOutput {
 	return o
 }
@@ -344,11 +328,6 @@ func (i *ptrToEvictionPodReference) ToEvictionPodReferencePtrOutputWithContext(c
 
 // EvictionPodReferencePtrOutput is an output of *EvictionPodReference.
 type EvictionPodReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionPodReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionPodReference)(nil))
-}
 
 //go:noinline
 func (o EvictionPodReferencePtrOutput) ToEvictionPodReferencePtrOutput() EvictionPodReferencePtrOutput {
@@ -431,11 +410,6 @@ func (i EvictionRequestTypeArgs) ToEvictionRequestTypeOutputWithContext(ctx cont
 type EvictionRequestTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestType)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestTypeOutput) ToEvictionRequestTypeOutput() EvictionRequestTypeOutput { return o }
 
 //go:noinline
@@ -496,11 +470,6 @@ func (i EvictionRequestTypeArray) ToEvictionRequestTypeArrayOutputWithContext(ct
 
 // EvictionRequestTypeArrayOutput is an output of []EvictionRequestType.
 type EvictionRequestTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EvictionRequestType)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestTypeArrayOutput) ToEvictionRequestTypeArrayOutput() EvictionRequestTypeArrayOutput {
@@ -566,11 +535,6 @@ func (i EvictionRequestListTypeArgs) ToEvictionRequestListTypeOutputWithContext(
 
 // EvictionRequestListTypeOutput is an output of EvictionRequestListType.
 type EvictionRequestListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestListType)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestListTypeOutput) ToEvictionRequestListTypeOutput() EvictionRequestListTypeOutput {
@@ -646,11 +610,6 @@ func (i EvictionRequestPodReferenceArgs) ToEvictionRequestPodReferenceOutputWith
 type EvictionRequestPodReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestPodReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestPodReference)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestPodReferenceOutput) ToEvictionRequestPodReferenceOutput() EvictionRequestPodReferenceOutput {
 	return o
 }
@@ -722,11 +681,6 @@ func (i *ptrToEvictionRequestPodReference) ToEvictionRequestPodReferencePtrOutpu
 
 // EvictionRequestPodReferencePtrOutput is an output of *EvictionRequestPodReference.
 type EvictionRequestPodReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestPodReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionRequestPodReference)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestPodReferencePtrOutput) ToEvictionRequestPodReferencePtrOutput() EvictionRequestPodReferencePtrOutput {
@@ -801,11 +755,6 @@ func (i EvictionRequestSpecArgs) ToEvictionRequestSpecOutputWithContext(ctx cont
 type EvictionRequestSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestSpec)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestSpecOutput) ToEvictionRequestSpecOutput() EvictionRequestSpecOutput { return o }
 
 //go:noinline
@@ -870,11 +819,6 @@ func (i EvictionRequestStatusArgs) ToEvictionRequestStatusOutputWithContext(ctx 
 
 // EvictionRequestStatusOutput is an output of EvictionRequestStatus.
 type EvictionRequestStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestStatus)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestStatusOutput) ToEvictionRequestStatusOutput() EvictionRequestStatusOutput {
@@ -950,11 +894,6 @@ func (i *ptrToEvictionRequestStatus) ToEvictionRequestStatusPtrOutputWithContext
 type EvictionRequestStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionRequestStatus)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestStatusPtrOutput) ToEvictionRequestStatusPtrOutput() EvictionRequestStatusPtrOutput {
 	return o
 }
@@ -1019,11 +958,6 @@ func (i EvictionRequestTargetArgs) ToEvictionRequestTargetOutputWithContext(ctx 
 type EvictionRequestTargetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestTargetOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestTarget)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestTargetOutput) ToEvictionRequestTargetOutput() EvictionRequestTargetOutput {
 	return o
 }
@@ -1074,9 +1008,6 @@ func (i EvictionSpecArgs) ToEvictionSpecOutputWithContext(ctx context.Context) E
 
 // EvictionSpecOutput is an output of EvictionSpec.
 type EvictionSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionSpec)(nil)) }
 
 //go:noinline
 func (o EvictionSpecOutput) ToEvictionSpecOutput() EvictionSpecOutput { return o }
@@ -1143,9 +1074,6 @@ func (i EvictionStatusArgs) ToEvictionStatusOutputWithContext(ctx context.Contex
 
 // EvictionStatusOutput is an output of EvictionStatus.
 type EvictionStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionStatus)(nil)) }
 
 //go:noinline
 func (o EvictionStatusOutput) ToEvictionStatusOutput() EvictionStatusOutput { return o }
@@ -1232,9 +1160,6 @@ func (i *ptrToEvictionStatus) ToEvictionStatusPtrOutputWithContext(ctx context.C
 type EvictionStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*EvictionStatus)(nil)) }
-
-//go:noinline
 func (o EvictionStatusPtrOutput) ToEvictionStatusPtrOutput() EvictionStatusPtrOutput { return o }
 
 //go:noinline
@@ -1310,9 +1235,6 @@ func (i EvictionTargetArgs) ToEvictionTargetOutputWithContext(ctx context.Contex
 type EvictionTargetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionTargetOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionTarget)(nil)) }
-
-//go:noinline
 func (o EvictionTargetOutput) ToEvictionTargetOutput() EvictionTargetOutput { return o }
 
 //go:noinline
@@ -1365,9 +1287,6 @@ func (i RequesterArgs) ToRequesterOutputWithContext(ctx context.Context) Request
 type RequesterOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RequesterOutput) ElementType() reflect.Type { return impl.ElemOf((*Requester)(nil)) }
-
-//go:noinline
 func (o RequesterOutput) ToRequesterOutput() RequesterOutput { return o }
 
 //go:noinline
@@ -1409,9 +1328,6 @@ func (i RequesterArray) ToRequesterArrayOutputWithContext(ctx context.Context) R
 
 // RequesterArrayOutput is an output of []Requester.
 type RequesterArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RequesterArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Requester)(nil)) }
 
 //go:noinline
 func (o RequesterArrayOutput) ToRequesterArrayOutput() RequesterArrayOutput { return o }
@@ -1484,9 +1400,6 @@ func (i ResponderStatusArgs) ToResponderStatusOutputWithContext(ctx context.Cont
 type ResponderStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResponderStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*ResponderStatus)(nil)) }
-
-//go:noinline
 func (o ResponderStatusOutput) ToResponderStatusOutput() ResponderStatusOutput { return o }
 
 //go:noinline
@@ -1552,11 +1465,6 @@ func (i ResponderStatusArray) ToResponderStatusArrayOutputWithContext(ctx contex
 type ResponderStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResponderStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResponderStatus)(nil))
-}
-
-//go:noinline
 func (o ResponderStatusArrayOutput) ToResponderStatusArrayOutput() ResponderStatusArrayOutput {
 	return o
 }
@@ -1617,9 +1525,6 @@ func (i TargetResponderArgs) ToTargetResponderOutputWithContext(ctx context.Cont
 type TargetResponderOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TargetResponderOutput) ElementType() reflect.Type { return impl.ElemOf((*TargetResponder)(nil)) }
-
-//go:noinline
 func (o TargetResponderOutput) ToTargetResponderOutput() TargetResponderOutput { return o }
 
 //go:noinline
@@ -1668,11 +1573,6 @@ func (i TargetResponderArray) ToTargetResponderArrayOutputWithContext(ctx contex
 
 // TargetResponderArrayOutput is an output of []TargetResponder.
 type TargetResponderArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TargetResponderArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TargetResponder)(nil))
-}
 
 //go:noinline
 func (o TargetResponderArrayOutput) ToTargetResponderArrayOutput() TargetResponderArrayOutput {

@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -132,3 +134,182 @@ var declarations = impl.Package{
 		{Interface: (*WatchEventInput)(nil), Value: WatchEventArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (StatusOutput) ElementType() reflect.Type { return impl.TypeOf((*Status)(nil)) }
+
+//go:noinline
+func (StatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Status)(nil)) }
+
+//go:noinline
+func (StatusMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Status)(nil)) }
+
+//go:noinline
+func (APIGroupOutput) ElementType() reflect.Type { return impl.ElemOf((*APIGroup)(nil)) }
+
+//go:noinline
+func (APIGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]APIGroup)(nil)) }
+
+//go:noinline
+func (APIGroupListOutput) ElementType() reflect.Type { return impl.ElemOf((*APIGroupList)(nil)) }
+
+//go:noinline
+func (APIResourceOutput) ElementType() reflect.Type { return impl.ElemOf((*APIResource)(nil)) }
+
+//go:noinline
+func (APIResourceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]APIResource)(nil)) }
+
+//go:noinline
+func (APIResourceListOutput) ElementType() reflect.Type { return impl.ElemOf((*APIResourceList)(nil)) }
+
+//go:noinline
+func (APIVersionsOutput) ElementType() reflect.Type { return impl.ElemOf((*APIVersions)(nil)) }
+
+//go:noinline
+func (ConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*Condition)(nil)) }
+
+//go:noinline
+func (ConditionArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Condition)(nil)) }
+
+//go:noinline
+func (DeleteOptionsOutput) ElementType() reflect.Type { return impl.ElemOf((*DeleteOptions)(nil)) }
+
+//go:noinline
+func (DeleteOptionsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeleteOptions)(nil)) }
+
+//go:noinline
+func (FieldSelectorRequirementOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FieldSelectorRequirement)(nil))
+}
+
+//go:noinline
+func (FieldSelectorRequirementArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]FieldSelectorRequirement)(nil))
+}
+
+//go:noinline
+func (FieldsV1Output) ElementType() reflect.Type { return impl.ElemOf((*FieldsV1)(nil)) }
+
+//go:noinline
+func (GroupResourceOutput) ElementType() reflect.Type { return impl.ElemOf((*GroupResource)(nil)) }
+
+//go:noinline
+func (GroupResourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*GroupResource)(nil)) }
+
+//go:noinline
+func (GroupVersionForDiscoveryOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GroupVersionForDiscovery)(nil))
+}
+
+//go:noinline
+func (GroupVersionForDiscoveryPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupVersionForDiscovery)(nil))
+}
+
+//go:noinline
+func (GroupVersionForDiscoveryArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]GroupVersionForDiscovery)(nil))
+}
+
+//go:noinline
+func (LabelSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*LabelSelector)(nil)) }
+
+//go:noinline
+func (LabelSelectorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LabelSelector)(nil)) }
+
+//go:noinline
+func (LabelSelectorArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LabelSelector)(nil))
+}
+
+//go:noinline
+func (LabelSelectorRequirementOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LabelSelectorRequirement)(nil))
+}
+
+//go:noinline
+func (LabelSelectorRequirementArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LabelSelectorRequirement)(nil))
+}
+
+//go:noinline
+func (ListMetaOutput) ElementType() reflect.Type { return impl.ElemOf((*ListMeta)(nil)) }
+
+//go:noinline
+func (ListMetaPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ListMeta)(nil)) }
+
+//go:noinline
+func (ManagedFieldsEntryOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ManagedFieldsEntry)(nil))
+}
+
+//go:noinline
+func (ManagedFieldsEntryArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ManagedFieldsEntry)(nil))
+}
+
+//go:noinline
+func (MicroTimeOutput) ElementType() reflect.Type { return impl.ElemOf((*MicroTime)(nil)) }
+
+//go:noinline
+func (ObjectMetaOutput) ElementType() reflect.Type { return impl.ElemOf((*ObjectMeta)(nil)) }
+
+//go:noinline
+func (ObjectMetaPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ObjectMeta)(nil)) }
+
+//go:noinline
+func (OwnerReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*OwnerReference)(nil)) }
+
+//go:noinline
+func (OwnerReferenceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]OwnerReference)(nil))
+}
+
+//go:noinline
+func (PatchOutput) ElementType() reflect.Type { return impl.ElemOf((*Patch)(nil)) }
+
+//go:noinline
+func (PreconditionsOutput) ElementType() reflect.Type { return impl.ElemOf((*Preconditions)(nil)) }
+
+//go:noinline
+func (PreconditionsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Preconditions)(nil)) }
+
+//go:noinline
+func (ServerAddressByClientCIDROutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServerAddressByClientCIDR)(nil))
+}
+
+//go:noinline
+func (ServerAddressByClientCIDRArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ServerAddressByClientCIDR)(nil))
+}
+
+//go:noinline
+func (ShardInfoOutput) ElementType() reflect.Type { return impl.ElemOf((*ShardInfo)(nil)) }
+
+//go:noinline
+func (ShardInfoPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ShardInfo)(nil)) }
+
+//go:noinline
+func (StatusTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*StatusType)(nil)) }
+
+//go:noinline
+func (StatusCauseOutput) ElementType() reflect.Type { return impl.ElemOf((*StatusCause)(nil)) }
+
+//go:noinline
+func (StatusCauseArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]StatusCause)(nil)) }
+
+//go:noinline
+func (StatusDetailsOutput) ElementType() reflect.Type { return impl.ElemOf((*StatusDetails)(nil)) }
+
+//go:noinline
+func (StatusDetailsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*StatusDetails)(nil)) }
+
+//go:noinline
+func (TimeOutput) ElementType() reflect.Type { return impl.ElemOf((*Time)(nil)) }
+
+//go:noinline
+func (WatchEventOutput) ElementType() reflect.Type { return impl.ElemOf((*WatchEvent)(nil)) }

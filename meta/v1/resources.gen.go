@@ -101,9 +101,6 @@ func (i *Status) ToStatusOutputWithContext(ctx context.Context) StatusOutput {
 type StatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatusOutput) ElementType() reflect.Type { return impl.TypeOf((*Status)(nil)) }
-
-//go:noinline
 func (o StatusOutput) ToStatusOutput() StatusOutput { return o }
 
 //go:noinline
@@ -173,9 +170,6 @@ func (i StatusArray) ToStatusArrayOutputWithContext(ctx context.Context) StatusA
 type StatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Status)(nil)) }
-
-//go:noinline
 func (o StatusArrayOutput) ToStatusArrayOutput() StatusArrayOutput { return o }
 
 //go:noinline
@@ -212,9 +206,6 @@ func (i StatusMap) ToStatusMapOutputWithContext(ctx context.Context) StatusMapOu
 
 // StatusMapOutput is an output of map[string]*Status.
 type StatusMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatusMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Status)(nil)) }
 
 //go:noinline
 func (o StatusMapOutput) ToStatusMapOutput() StatusMapOutput { return o }

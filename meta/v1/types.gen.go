@@ -65,9 +65,6 @@ func (i APIGroupArgs) ToAPIGroupOutputWithContext(ctx context.Context) APIGroupO
 type APIGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIGroupOutput) ElementType() reflect.Type { return impl.ElemOf((*APIGroup)(nil)) }
-
-//go:noinline
 func (o APIGroupOutput) ToAPIGroupOutput() APIGroupOutput { return o }
 
 //go:noinline
@@ -131,9 +128,6 @@ func (i APIGroupArray) ToAPIGroupArrayOutputWithContext(ctx context.Context) API
 type APIGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]APIGroup)(nil)) }
-
-//go:noinline
 func (o APIGroupArrayOutput) ToAPIGroupArrayOutput() APIGroupArrayOutput { return o }
 
 //go:noinline
@@ -189,9 +183,6 @@ func (i APIGroupListArgs) ToAPIGroupListOutputWithContext(ctx context.Context) A
 
 // APIGroupListOutput is an output of APIGroupList.
 type APIGroupListOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIGroupListOutput) ElementType() reflect.Type { return impl.ElemOf((*APIGroupList)(nil)) }
 
 //go:noinline
 func (o APIGroupListOutput) ToAPIGroupListOutput() APIGroupListOutput { return o }
@@ -289,9 +280,6 @@ func (i APIResourceArgs) ToAPIResourceOutputWithContext(ctx context.Context) API
 type APIResourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIResourceOutput) ElementType() reflect.Type { return impl.ElemOf((*APIResource)(nil)) }
-
-//go:noinline
 func (o APIResourceOutput) ToAPIResourceOutput() APIResourceOutput { return o }
 
 //go:noinline
@@ -377,9 +365,6 @@ func (i APIResourceArray) ToAPIResourceArrayOutputWithContext(ctx context.Contex
 type APIResourceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIResourceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]APIResource)(nil)) }
-
-//go:noinline
 func (o APIResourceArrayOutput) ToAPIResourceArrayOutput() APIResourceArrayOutput { return o }
 
 //go:noinline
@@ -439,9 +424,6 @@ func (i APIResourceListArgs) ToAPIResourceListOutputWithContext(ctx context.Cont
 
 // APIResourceListOutput is an output of APIResourceList.
 type APIResourceListOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIResourceListOutput) ElementType() reflect.Type { return impl.ElemOf((*APIResourceList)(nil)) }
 
 //go:noinline
 func (o APIResourceListOutput) ToAPIResourceListOutput() APIResourceListOutput { return o }
@@ -518,9 +500,6 @@ func (i APIVersionsArgs) ToAPIVersionsOutputWithContext(ctx context.Context) API
 
 // APIVersionsOutput is an output of APIVersions.
 type APIVersionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIVersionsOutput) ElementType() reflect.Type { return impl.ElemOf((*APIVersions)(nil)) }
 
 //go:noinline
 func (o APIVersionsOutput) ToAPIVersionsOutput() APIVersionsOutput { return o }
@@ -606,9 +585,6 @@ func (i ConditionArgs) ToConditionOutputWithContext(ctx context.Context) Conditi
 type ConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConditionOutput) ElementType() reflect.Type { return impl.ElemOf((*Condition)(nil)) }
-
-//go:noinline
 func (o ConditionOutput) ToConditionOutput() ConditionOutput { return o }
 
 //go:noinline
@@ -670,9 +646,6 @@ func (i ConditionArray) ToConditionArrayOutputWithContext(ctx context.Context) C
 
 // ConditionArrayOutput is an output of []Condition.
 type ConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConditionArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Condition)(nil)) }
 
 //go:noinline
 func (o ConditionArrayOutput) ToConditionArrayOutput() ConditionArrayOutput { return o }
@@ -750,9 +723,6 @@ func (i DeleteOptionsArgs) ToDeleteOptionsOutputWithContext(ctx context.Context)
 
 // DeleteOptionsOutput is an output of DeleteOptions.
 type DeleteOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeleteOptionsOutput) ElementType() reflect.Type { return impl.ElemOf((*DeleteOptions)(nil)) }
 
 //go:noinline
 func (o DeleteOptionsOutput) ToDeleteOptionsOutput() DeleteOptionsOutput { return o }
@@ -852,9 +822,6 @@ func (i *ptrToDeleteOptions) ToDeleteOptionsPtrOutputWithContext(ctx context.Con
 type DeleteOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeleteOptionsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeleteOptions)(nil)) }
-
-//go:noinline
 func (o DeleteOptionsPtrOutput) ToDeleteOptionsPtrOutput() DeleteOptionsPtrOutput { return o }
 
 //go:noinline
@@ -952,11 +919,6 @@ func (i FieldSelectorRequirementArgs) ToFieldSelectorRequirementOutputWithContex
 type FieldSelectorRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FieldSelectorRequirementOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FieldSelectorRequirement)(nil))
-}
-
-//go:noinline
 func (o FieldSelectorRequirementOutput) ToFieldSelectorRequirementOutput() FieldSelectorRequirementOutput {
 	return o
 }
@@ -1011,11 +973,6 @@ func (i FieldSelectorRequirementArray) ToFieldSelectorRequirementArrayOutputWith
 type FieldSelectorRequirementArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FieldSelectorRequirementArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]FieldSelectorRequirement)(nil))
-}
-
-//go:noinline
 func (o FieldSelectorRequirementArrayOutput) ToFieldSelectorRequirementArrayOutput() FieldSelectorRequirementArrayOutput {
 	return o
 }
@@ -1059,9 +1016,6 @@ func (i FieldsV1Args) ToFieldsV1OutputWithContext(ctx context.Context) FieldsV1O
 
 // FieldsV1Output is an output of FieldsV1.
 type FieldsV1Output struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FieldsV1Output) ElementType() reflect.Type { return impl.ElemOf((*FieldsV1)(nil)) }
 
 //go:noinline
 func (o FieldsV1Output) ToFieldsV1Output() FieldsV1Output { return o }
@@ -1109,9 +1063,6 @@ func (i GroupResourceArgs) ToGroupResourceOutputWithContext(ctx context.Context)
 
 // GroupResourceOutput is an output of GroupResource.
 type GroupResourceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupResourceOutput) ElementType() reflect.Type { return impl.ElemOf((*GroupResource)(nil)) }
 
 //go:noinline
 func (o GroupResourceOutput) ToGroupResourceOutput() GroupResourceOutput { return o }
@@ -1181,9 +1132,6 @@ func (i *ptrToGroupResource) ToGroupResourcePtrOutputWithContext(ctx context.Con
 type GroupResourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupResourcePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*GroupResource)(nil)) }
-
-//go:noinline
 func (o GroupResourcePtrOutput) ToGroupResourcePtrOutput() GroupResourcePtrOutput { return o }
 
 //go:noinline
@@ -1245,11 +1193,6 @@ func (i GroupVersionForDiscoveryArgs) ToGroupVersionForDiscoveryOutputWithContex
 
 // GroupVersionForDiscoveryOutput is an output of GroupVersionForDiscovery.
 type GroupVersionForDiscoveryOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupVersionForDiscoveryOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GroupVersionForDiscovery)(nil))
-}
 
 //go:noinline
 func (o GroupVersionForDiscoveryOutput) ToGroupVersionForDiscoveryOutput() GroupVersionForDiscoveryOutput {
@@ -1325,11 +1268,6 @@ func (i *ptrToGroupVersionForDiscovery) ToGroupVersionForDiscoveryPtrOutputWithC
 type GroupVersionForDiscoveryPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupVersionForDiscoveryPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GroupVersionForDiscovery)(nil))
-}
-
-//go:noinline
 func (o GroupVersionForDiscoveryPtrOutput) ToGroupVersionForDiscoveryPtrOutput() GroupVersionForDiscoveryPtrOutput {
 	return o
 }
@@ -1382,11 +1320,6 @@ func (i GroupVersionForDiscoveryArray) ToGroupVersionForDiscoveryArrayOutputWith
 
 // GroupVersionForDiscoveryArrayOutput is an output of []GroupVersionForDiscovery.
 type GroupVersionForDiscoveryArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupVersionForDiscoveryArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]GroupVersionForDiscovery)(nil))
-}
 
 //go:noinline
 func (o GroupVersionForDiscoveryArrayOutput) ToGroupVersionForDiscoveryArrayOutput() GroupVersionForDiscoveryArrayOutput {
@@ -1443,9 +1376,6 @@ func (i LabelSelectorArgs) ToLabelSelectorOutputWithContext(ctx context.Context)
 
 // LabelSelectorOutput is an output of LabelSelector.
 type LabelSelectorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*LabelSelector)(nil)) }
 
 //go:noinline
 func (o LabelSelectorOutput) ToLabelSelectorOutput() LabelSelectorOutput { return o }
@@ -1515,9 +1445,6 @@ func (i *ptrToLabelSelector) ToLabelSelectorPtrOutputWithContext(ctx context.Con
 type LabelSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LabelSelectorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LabelSelector)(nil)) }
-
-//go:noinline
 func (o LabelSelectorPtrOutput) ToLabelSelectorPtrOutput() LabelSelectorPtrOutput { return o }
 
 //go:noinline
@@ -1564,11 +1491,6 @@ func (i LabelSelectorArray) ToLabelSelectorArrayOutputWithContext(ctx context.Co
 
 // LabelSelectorArrayOutput is an output of []LabelSelector.
 type LabelSelectorArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LabelSelector)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorArrayOutput) ToLabelSelectorArrayOutput() LabelSelectorArrayOutput { return o }
@@ -1631,11 +1553,6 @@ func (i LabelSelectorRequirementArgs) ToLabelSelectorRequirementOutputWithContex
 type LabelSelectorRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LabelSelectorRequirementOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LabelSelectorRequirement)(nil))
-}
-
-//go:noinline
 func (o LabelSelectorRequirementOutput) ToLabelSelectorRequirementOutput() LabelSelectorRequirementOutput {
 	return o
 }
@@ -1688,11 +1605,6 @@ func (i LabelSelectorRequirementArray) ToLabelSelectorRequirementArrayOutputWith
 
 // LabelSelectorRequirementArrayOutput is an output of []LabelSelectorRequirement.
 type LabelSelectorRequirementArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorRequirementArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LabelSelectorRequirement)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorRequirementArrayOutput) ToLabelSelectorRequirementArrayOutput() LabelSelectorRequirementArrayOutput {
@@ -1759,9 +1671,6 @@ func (i ListMetaArgs) ToListMetaOutputWithContext(ctx context.Context) ListMetaO
 
 // ListMetaOutput is an output of ListMeta.
 type ListMetaOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ListMetaOutput) ElementType() reflect.Type { return impl.ElemOf((*ListMeta)(nil)) }
 
 //go:noinline
 func (o ListMetaOutput) ToListMetaOutput() ListMetaOutput { return o }
@@ -1842,9 +1751,6 @@ func (i *ptrToListMeta) ToListMetaPtrOutputWithContext(ctx context.Context) List
 
 // ListMetaPtrOutput is an output of *ListMeta.
 type ListMetaPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ListMetaPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ListMeta)(nil)) }
 
 //go:noinline
 func (o ListMetaPtrOutput) ToListMetaPtrOutput() ListMetaPtrOutput { return o }
@@ -1946,11 +1852,6 @@ func (i ManagedFieldsEntryArgs) ToManagedFieldsEntryOutputWithContext(ctx contex
 type ManagedFieldsEntryOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ManagedFieldsEntryOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ManagedFieldsEntry)(nil))
-}
-
-//go:noinline
 func (o ManagedFieldsEntryOutput) ToManagedFieldsEntryOutput() ManagedFieldsEntryOutput { return o }
 
 //go:noinline
@@ -2023,11 +1924,6 @@ func (i ManagedFieldsEntryArray) ToManagedFieldsEntryArrayOutputWithContext(ctx 
 type ManagedFieldsEntryArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ManagedFieldsEntryArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ManagedFieldsEntry)(nil))
-}
-
-//go:noinline
 func (o ManagedFieldsEntryArrayOutput) ToManagedFieldsEntryArrayOutput() ManagedFieldsEntryArrayOutput {
 	return o
 }
@@ -2071,9 +1967,6 @@ func (i MicroTimeArgs) ToMicroTimeOutputWithContext(ctx context.Context) MicroTi
 
 // MicroTimeOutput is an output of MicroTime.
 type MicroTimeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MicroTimeOutput) ElementType() reflect.Type { return impl.ElemOf((*MicroTime)(nil)) }
 
 //go:noinline
 func (o MicroTimeOutput) ToMicroTimeOutput() MicroTimeOutput { return o }
@@ -2177,9 +2070,6 @@ func (i ObjectMetaArgs) ToObjectMetaOutputWithContext(ctx context.Context) Objec
 
 // ObjectMetaOutput is an output of ObjectMeta.
 type ObjectMetaOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetaOutput) ElementType() reflect.Type { return impl.ElemOf((*ObjectMeta)(nil)) }
 
 //go:noinline
 func (o ObjectMetaOutput) ToObjectMetaOutput() ObjectMetaOutput { return o }
@@ -2315,9 +2205,6 @@ func (i *ptrToObjectMeta) ToObjectMetaPtrOutputWithContext(ctx context.Context) 
 
 // ObjectMetaPtrOutput is an output of *ObjectMeta.
 type ObjectMetaPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetaPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ObjectMeta)(nil)) }
 
 //go:noinline
 func (o ObjectMetaPtrOutput) ToObjectMetaPtrOutput() ObjectMetaPtrOutput { return o }
@@ -2468,9 +2355,6 @@ func (i OwnerReferenceArgs) ToOwnerReferenceOutputWithContext(ctx context.Contex
 type OwnerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OwnerReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*OwnerReference)(nil)) }
-
-//go:noinline
 func (o OwnerReferenceOutput) ToOwnerReferenceOutput() OwnerReferenceOutput { return o }
 
 //go:noinline
@@ -2536,11 +2420,6 @@ func (i OwnerReferenceArray) ToOwnerReferenceArrayOutputWithContext(ctx context.
 type OwnerReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OwnerReferenceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]OwnerReference)(nil))
-}
-
-//go:noinline
 func (o OwnerReferenceArrayOutput) ToOwnerReferenceArrayOutput() OwnerReferenceArrayOutput { return o }
 
 //go:noinline
@@ -2582,9 +2461,6 @@ func (i PatchArgs) ToPatchOutputWithContext(ctx context.Context) PatchOutput {
 
 // PatchOutput is an output of Patch.
 type PatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PatchOutput) ElementType() reflect.Type { return impl.ElemOf((*Patch)(nil)) }
 
 //go:noinline
 func (o PatchOutput) ToPatchOutput() PatchOutput { return o }
@@ -2631,9 +2507,6 @@ func (i PreconditionsArgs) ToPreconditionsOutputWithContext(ctx context.Context)
 
 // PreconditionsOutput is an output of Preconditions.
 type PreconditionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PreconditionsOutput) ElementType() reflect.Type { return impl.ElemOf((*Preconditions)(nil)) }
 
 //go:noinline
 func (o PreconditionsOutput) ToPreconditionsOutput() PreconditionsOutput { return o }
@@ -2703,9 +2576,6 @@ func (i *ptrToPreconditions) ToPreconditionsPtrOutputWithContext(ctx context.Con
 type PreconditionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PreconditionsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Preconditions)(nil)) }
-
-//go:noinline
 func (o PreconditionsPtrOutput) ToPreconditionsPtrOutput() PreconditionsPtrOutput { return o }
 
 //go:noinline
@@ -2769,11 +2639,6 @@ func (i ServerAddressByClientCIDRArgs) ToServerAddressByClientCIDROutputWithCont
 type ServerAddressByClientCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServerAddressByClientCIDROutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServerAddressByClientCIDR)(nil))
-}
-
-//go:noinline
 func (o ServerAddressByClientCIDROutput) ToServerAddressByClientCIDROutput() ServerAddressByClientCIDROutput {
 	return o
 }
@@ -2821,11 +2686,6 @@ func (i ServerAddressByClientCIDRArray) ToServerAddressByClientCIDRArrayOutputWi
 
 // ServerAddressByClientCIDRArrayOutput is an output of []ServerAddressByClientCIDR.
 type ServerAddressByClientCIDRArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServerAddressByClientCIDRArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ServerAddressByClientCIDR)(nil))
-}
 
 //go:noinline
 func (o ServerAddressByClientCIDRArrayOutput) ToServerAddressByClientCIDRArrayOutput() ServerAddressByClientCIDRArrayOutput {
@@ -2876,9 +2736,6 @@ func (i ShardInfoArgs) ToShardInfoOutputWithContext(ctx context.Context) ShardIn
 
 // ShardInfoOutput is an output of ShardInfo.
 type ShardInfoOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShardInfoOutput) ElementType() reflect.Type { return impl.ElemOf((*ShardInfo)(nil)) }
 
 //go:noinline
 func (o ShardInfoOutput) ToShardInfoOutput() ShardInfoOutput { return o }
@@ -2939,9 +2796,6 @@ func (i *ptrToShardInfo) ToShardInfoPtrOutputWithContext(ctx context.Context) Sh
 
 // ShardInfoPtrOutput is an output of *ShardInfo.
 type ShardInfoPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShardInfoPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ShardInfo)(nil)) }
 
 //go:noinline
 func (o ShardInfoPtrOutput) ToShardInfoPtrOutput() ShardInfoPtrOutput { return o }
@@ -3023,9 +2877,6 @@ func (i StatusTypeArgs) ToStatusTypeOutputWithContext(ctx context.Context) Statu
 
 // StatusTypeOutput is an output of StatusType.
 type StatusTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatusTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*StatusType)(nil)) }
 
 //go:noinline
 func (o StatusTypeOutput) ToStatusTypeOutput() StatusTypeOutput { return o }
@@ -3119,9 +2970,6 @@ func (i StatusCauseArgs) ToStatusCauseOutputWithContext(ctx context.Context) Sta
 type StatusCauseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatusCauseOutput) ElementType() reflect.Type { return impl.ElemOf((*StatusCause)(nil)) }
-
-//go:noinline
 func (o StatusCauseOutput) ToStatusCauseOutput() StatusCauseOutput { return o }
 
 //go:noinline
@@ -3170,9 +3018,6 @@ func (i StatusCauseArray) ToStatusCauseArrayOutputWithContext(ctx context.Contex
 
 // StatusCauseArrayOutput is an output of []StatusCause.
 type StatusCauseArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatusCauseArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]StatusCause)(nil)) }
 
 //go:noinline
 func (o StatusCauseArrayOutput) ToStatusCauseArrayOutput() StatusCauseArrayOutput { return o }
@@ -3243,9 +3088,6 @@ func (i StatusDetailsArgs) ToStatusDetailsOutputWithContext(ctx context.Context)
 
 // StatusDetailsOutput is an output of StatusDetails.
 type StatusDetailsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatusDetailsOutput) ElementType() reflect.Type { return impl.ElemOf((*StatusDetails)(nil)) }
 
 //go:noinline
 func (o StatusDetailsOutput) ToStatusDetailsOutput() StatusDetailsOutput { return o }
@@ -3335,9 +3177,6 @@ func (i *ptrToStatusDetails) ToStatusDetailsPtrOutputWithContext(ctx context.Con
 type StatusDetailsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatusDetailsPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*StatusDetails)(nil)) }
-
-//go:noinline
 func (o StatusDetailsPtrOutput) ToStatusDetailsPtrOutput() StatusDetailsPtrOutput { return o }
 
 //go:noinline
@@ -3409,9 +3248,6 @@ func (i TimeArgs) ToTimeOutputWithContext(ctx context.Context) TimeOutput {
 type TimeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TimeOutput) ElementType() reflect.Type { return impl.ElemOf((*Time)(nil)) }
-
-//go:noinline
 func (o TimeOutput) ToTimeOutput() TimeOutput { return o }
 
 //go:noinline
@@ -3456,9 +3292,6 @@ func (i WatchEventArgs) ToWatchEventOutputWithContext(ctx context.Context) Watch
 
 // WatchEventOutput is an output of WatchEvent.
 type WatchEventOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WatchEventOutput) ElementType() reflect.Type { return impl.ElemOf((*WatchEvent)(nil)) }
 
 //go:noinline
 func (o WatchEventOutput) ToWatchEventOutput() WatchEventOutput { return o }

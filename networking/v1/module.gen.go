@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -331,4 +333,402 @@ var declarations = impl.Package{
 		{Interface: (*ServiceCIDRStatusInput)(nil), Value: ServiceCIDRStatusArgs{}},
 		{Interface: (*ServiceCIDRStatusPtrInput)(nil), Value: ServiceCIDRStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (IPAddressOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddress)(nil)) }
+
+//go:noinline
+func (IPAddressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IPAddress)(nil)) }
+
+//go:noinline
+func (IPAddressMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IPAddress)(nil))
+}
+
+//go:noinline
+func (IPAddressListOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressList)(nil)) }
+
+//go:noinline
+func (IPAddressListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*IPAddressList)(nil))
+}
+
+//go:noinline
+func (IPAddressListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IPAddressList)(nil))
+}
+
+//go:noinline
+func (IngressOutput) ElementType() reflect.Type { return impl.TypeOf((*Ingress)(nil)) }
+
+//go:noinline
+func (IngressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Ingress)(nil)) }
+
+//go:noinline
+func (IngressMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Ingress)(nil)) }
+
+//go:noinline
+func (IngressClassOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressClass)(nil)) }
+
+//go:noinline
+func (IngressClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressClass)(nil)) }
+
+//go:noinline
+func (IngressClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IngressClass)(nil))
+}
+
+//go:noinline
+func (IngressClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressClassList)(nil))
+}
+
+//go:noinline
+func (IngressClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*IngressClassList)(nil))
+}
+
+//go:noinline
+func (IngressClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IngressClassList)(nil))
+}
+
+//go:noinline
+func (IngressListOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressList)(nil)) }
+
+//go:noinline
+func (IngressListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressList)(nil)) }
+
+//go:noinline
+func (IngressListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IngressList)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyOutput) ElementType() reflect.Type { return impl.TypeOf((*NetworkPolicy)(nil)) }
+
+//go:noinline
+func (NetworkPolicyArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*NetworkPolicy)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*NetworkPolicy)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkPolicyList)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*NetworkPolicyList)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*NetworkPolicyList)(nil))
+}
+
+//go:noinline
+func (ServiceCIDROutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceCIDR)(nil)) }
+
+//go:noinline
+func (ServiceCIDRArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ServiceCIDR)(nil)) }
+
+//go:noinline
+func (ServiceCIDRMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceCIDR)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRListOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceCIDRList)(nil)) }
+
+//go:noinline
+func (ServiceCIDRListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ServiceCIDRList)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceCIDRList)(nil))
+}
+
+//go:noinline
+func (HTTPIngressPathOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPIngressPath)(nil)) }
+
+//go:noinline
+func (HTTPIngressPathArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HTTPIngressPath)(nil))
+}
+
+//go:noinline
+func (HTTPIngressRuleValueOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HTTPIngressRuleValue)(nil))
+}
+
+//go:noinline
+func (HTTPIngressRuleValuePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HTTPIngressRuleValue)(nil))
+}
+
+//go:noinline
+func (IPAddressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressType)(nil)) }
+
+//go:noinline
+func (IPAddressTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IPAddressType)(nil))
+}
+
+//go:noinline
+func (IPAddressListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IPAddressListType)(nil))
+}
+
+//go:noinline
+func (IPAddressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressSpec)(nil)) }
+
+//go:noinline
+func (IPBlockOutput) ElementType() reflect.Type { return impl.ElemOf((*IPBlock)(nil)) }
+
+//go:noinline
+func (IPBlockPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPBlock)(nil)) }
+
+//go:noinline
+func (IngressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressType)(nil)) }
+
+//go:noinline
+func (IngressTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressType)(nil)) }
+
+//go:noinline
+func (IngressBackendOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressBackend)(nil)) }
+
+//go:noinline
+func (IngressBackendPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressBackend)(nil)) }
+
+//go:noinline
+func (IngressClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressClassType)(nil))
+}
+
+//go:noinline
+func (IngressClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IngressClassType)(nil))
+}
+
+//go:noinline
+func (IngressClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressClassListType)(nil))
+}
+
+//go:noinline
+func (IngressClassParametersReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressClassParametersReference)(nil))
+}
+
+//go:noinline
+func (IngressClassParametersReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressClassParametersReference)(nil))
+}
+
+//go:noinline
+func (IngressClassSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressClassSpec)(nil))
+}
+
+//go:noinline
+func (IngressClassSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressClassSpec)(nil))
+}
+
+//go:noinline
+func (IngressListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressListType)(nil)) }
+
+//go:noinline
+func (IngressLoadBalancerIngressOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressLoadBalancerIngress)(nil))
+}
+
+//go:noinline
+func (IngressLoadBalancerIngressArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IngressLoadBalancerIngress)(nil))
+}
+
+//go:noinline
+func (IngressLoadBalancerStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressLoadBalancerStatus)(nil))
+}
+
+//go:noinline
+func (IngressLoadBalancerStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressLoadBalancerStatus)(nil))
+}
+
+//go:noinline
+func (IngressPortStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressPortStatus)(nil))
+}
+
+//go:noinline
+func (IngressPortStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IngressPortStatus)(nil))
+}
+
+//go:noinline
+func (IngressRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressRule)(nil)) }
+
+//go:noinline
+func (IngressRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressRule)(nil)) }
+
+//go:noinline
+func (IngressServiceBackendOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressServiceBackend)(nil))
+}
+
+//go:noinline
+func (IngressServiceBackendPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressServiceBackend)(nil))
+}
+
+//go:noinline
+func (IngressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressSpec)(nil)) }
+
+//go:noinline
+func (IngressSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressSpec)(nil)) }
+
+//go:noinline
+func (IngressStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressStatus)(nil)) }
+
+//go:noinline
+func (IngressStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressStatus)(nil)) }
+
+//go:noinline
+func (IngressTLSOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLS)(nil)) }
+
+//go:noinline
+func (IngressTLSArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressTLS)(nil)) }
+
+//go:noinline
+func (NetworkPolicyTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyType)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyType)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyEgressRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyEgressRule)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyEgressRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyEgressRule)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyIngressRuleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyIngressRule)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyIngressRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyIngressRule)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyListType)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPeerOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyPeer)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPeerArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyPeer)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPortOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyPort)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPortArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyPort)(nil))
+}
+
+//go:noinline
+func (NetworkPolicySpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicySpec)(nil))
+}
+
+//go:noinline
+func (NetworkPolicySpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkPolicySpec)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyStatus)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkPolicyStatus)(nil))
+}
+
+//go:noinline
+func (ParentReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*ParentReference)(nil)) }
+
+//go:noinline
+func (ServiceBackendPortOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceBackendPort)(nil))
+}
+
+//go:noinline
+func (ServiceBackendPortPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceBackendPort)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRType)(nil)) }
+
+//go:noinline
+func (ServiceCIDRTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ServiceCIDRType)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRListType)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRSpec)(nil)) }
+
+//go:noinline
+func (ServiceCIDRSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRSpec)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRStatus)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRStatus)(nil))
 }

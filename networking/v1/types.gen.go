@@ -58,9 +58,6 @@ func (i HTTPIngressPathArgs) ToHTTPIngressPathOutputWithContext(ctx context.Cont
 type HTTPIngressPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPIngressPath)(nil)) }
-
-//go:noinline
 func (o HTTPIngressPathOutput) ToHTTPIngressPathOutput() HTTPIngressPathOutput { return o }
 
 //go:noinline
@@ -109,11 +106,6 @@ func (i HTTPIngressPathArray) ToHTTPIngressPathArrayOutputWithContext(ctx contex
 
 // HTTPIngressPathArrayOutput is an output of []HTTPIngressPath.
 type HTTPIngressPathArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressPathArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HTTPIngressPath)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressPathArrayOutput) ToHTTPIngressPathArrayOutput() HTTPIngressPathArrayOutput {
@@ -168,11 +160,6 @@ func (i HTTPIngressRuleValueArgs) ToHTTPIngressRuleValueOutputWithContext(ctx co
 
 // HTTPIngressRuleValueOutput is an output of HTTPIngressRuleValue.
 type HTTPIngressRuleValueOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValueOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressRuleValue)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValueOutput) ToHTTPIngressRuleValueOutput() HTTPIngressRuleValueOutput {
@@ -241,11 +228,6 @@ func (i *ptrToHTTPIngressRuleValue) ToHTTPIngressRuleValuePtrOutputWithContext(c
 
 // HTTPIngressRuleValuePtrOutput is an output of *HTTPIngressRuleValue.
 type HTTPIngressRuleValuePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValuePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HTTPIngressRuleValue)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValuePtrOutput) ToHTTPIngressRuleValuePtrOutput() HTTPIngressRuleValuePtrOutput {
@@ -317,9 +299,6 @@ func (i IPAddressTypeArgs) ToIPAddressTypeOutputWithContext(ctx context.Context)
 type IPAddressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressType)(nil)) }
-
-//go:noinline
 func (o IPAddressTypeOutput) ToIPAddressTypeOutput() IPAddressTypeOutput { return o }
 
 //go:noinline
@@ -373,11 +352,6 @@ func (i IPAddressTypeArray) ToIPAddressTypeArrayOutputWithContext(ctx context.Co
 
 // IPAddressTypeArrayOutput is an output of []IPAddressType.
 type IPAddressTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IPAddressType)(nil))
-}
 
 //go:noinline
 func (o IPAddressTypeArrayOutput) ToIPAddressTypeArrayOutput() IPAddressTypeArrayOutput { return o }
@@ -441,11 +415,6 @@ func (i IPAddressListTypeArgs) ToIPAddressListTypeOutputWithContext(ctx context.
 
 // IPAddressListTypeOutput is an output of IPAddressListType.
 type IPAddressListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressListType)(nil))
-}
 
 //go:noinline
 func (o IPAddressListTypeOutput) ToIPAddressListTypeOutput() IPAddressListTypeOutput { return o }
@@ -513,9 +482,6 @@ func (i IPAddressSpecArgs) ToIPAddressSpecOutputWithContext(ctx context.Context)
 type IPAddressSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressSpec)(nil)) }
-
-//go:noinline
 func (o IPAddressSpecOutput) ToIPAddressSpecOutput() IPAddressSpecOutput { return o }
 
 //go:noinline
@@ -566,9 +532,6 @@ func (i IPBlockArgs) ToIPBlockOutputWithContext(ctx context.Context) IPBlockOutp
 
 // IPBlockOutput is an output of IPBlock.
 type IPBlockOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPBlockOutput) ElementType() reflect.Type { return impl.ElemOf((*IPBlock)(nil)) }
 
 //go:noinline
 func (o IPBlockOutput) ToIPBlockOutput() IPBlockOutput { return o }
@@ -632,9 +595,6 @@ func (i *ptrToIPBlock) ToIPBlockPtrOutputWithContext(ctx context.Context) IPBloc
 
 // IPBlockPtrOutput is an output of *IPBlock.
 type IPBlockPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPBlockPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPBlock)(nil)) }
 
 //go:noinline
 func (o IPBlockPtrOutput) ToIPBlockPtrOutput() IPBlockPtrOutput { return o }
@@ -709,9 +669,6 @@ func (i IngressTypeArgs) ToIngressTypeOutputWithContext(ctx context.Context) Ing
 type IngressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressType)(nil)) }
-
-//go:noinline
 func (o IngressTypeOutput) ToIngressTypeOutput() IngressTypeOutput { return o }
 
 //go:noinline
@@ -772,9 +729,6 @@ func (i IngressTypeArray) ToIngressTypeArrayOutputWithContext(ctx context.Contex
 type IngressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressType)(nil)) }
-
-//go:noinline
 func (o IngressTypeArrayOutput) ToIngressTypeArrayOutput() IngressTypeArrayOutput { return o }
 
 //go:noinline
@@ -827,9 +781,6 @@ func (i IngressBackendArgs) ToIngressBackendOutputWithContext(ctx context.Contex
 
 // IngressBackendOutput is an output of IngressBackend.
 type IngressBackendOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressBackendOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressBackend)(nil)) }
 
 //go:noinline
 func (o IngressBackendOutput) ToIngressBackendOutput() IngressBackendOutput { return o }
@@ -899,9 +850,6 @@ func (i *ptrToIngressBackend) ToIngressBackendPtrOutputWithContext(ctx context.C
 
 // IngressBackendPtrOutput is an output of *IngressBackend.
 type IngressBackendPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressBackendPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressBackend)(nil)) }
 
 //go:noinline
 func (o IngressBackendPtrOutput) ToIngressBackendPtrOutput() IngressBackendPtrOutput { return o }
@@ -976,11 +924,6 @@ func (i IngressClassTypeArgs) ToIngressClassTypeOutputWithContext(ctx context.Co
 type IngressClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassType)(nil))
-}
-
-//go:noinline
 func (o IngressClassTypeOutput) ToIngressClassTypeOutput() IngressClassTypeOutput { return o }
 
 //go:noinline
@@ -1036,11 +979,6 @@ func (i IngressClassTypeArray) ToIngressClassTypeArrayOutputWithContext(ctx cont
 
 // IngressClassTypeArrayOutput is an output of []IngressClassType.
 type IngressClassTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressClassType)(nil))
-}
 
 //go:noinline
 func (o IngressClassTypeArrayOutput) ToIngressClassTypeArrayOutput() IngressClassTypeArrayOutput {
@@ -1106,11 +1044,6 @@ func (i IngressClassListTypeArgs) ToIngressClassListTypeOutputWithContext(ctx co
 
 // IngressClassListTypeOutput is an output of IngressClassListType.
 type IngressClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassListType)(nil))
-}
 
 //go:noinline
 func (o IngressClassListTypeOutput) ToIngressClassListTypeOutput() IngressClassListTypeOutput {
@@ -1196,11 +1129,6 @@ func (i IngressClassParametersReferenceArgs) ToIngressClassParametersReferenceOu
 
 // IngressClassParametersReferenceOutput is an output of IngressClassParametersReference.
 type IngressClassParametersReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassParametersReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassParametersReference)(nil))
-}
 
 //go:noinline
 func (o IngressClassParametersReferenceOutput) ToIngressClassParametersReferenceOutput() IngressClassParametersReferenceOutput {
@@ -1291,11 +1219,6 @@ func (i *ptrToIngressClassParametersReference) ToIngressClassParametersReference
 type IngressClassParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassParametersReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassParametersReference)(nil))
-}
-
-//go:noinline
 func (o IngressClassParametersReferencePtrOutput) ToIngressClassParametersReferencePtrOutput() IngressClassParametersReferencePtrOutput {
 	return o
 }
@@ -1377,11 +1300,6 @@ func (i IngressClassSpecArgs) ToIngressClassSpecOutputWithContext(ctx context.Co
 type IngressClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassSpec)(nil))
-}
-
-//go:noinline
 func (o IngressClassSpecOutput) ToIngressClassSpecOutput() IngressClassSpecOutput { return o }
 
 //go:noinline
@@ -1453,11 +1371,6 @@ func (i *ptrToIngressClassSpec) ToIngressClassSpecPtrOutputWithContext(ctx conte
 type IngressClassSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassSpec)(nil))
-}
-
-//go:noinline
 func (o IngressClassSpecPtrOutput) ToIngressClassSpecPtrOutput() IngressClassSpecPtrOutput { return o }
 
 //go:noinline
@@ -1527,9 +1440,6 @@ func (i IngressListTypeArgs) ToIngressListTypeOutputWithContext(ctx context.Cont
 
 // IngressListTypeOutput is an output of IngressListType.
 type IngressListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressListType)(nil)) }
 
 //go:noinline
 func (o IngressListTypeOutput) ToIngressListTypeOutput() IngressListTypeOutput { return o }
@@ -1607,11 +1517,6 @@ func (i IngressLoadBalancerIngressArgs) ToIngressLoadBalancerIngressOutputWithCo
 type IngressLoadBalancerIngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressLoadBalancerIngressOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressLoadBalancerIngress)(nil))
-}
-
-//go:noinline
 func (o IngressLoadBalancerIngressOutput) ToIngressLoadBalancerIngressOutput() IngressLoadBalancerIngressOutput {
 	return o
 }
@@ -1666,11 +1571,6 @@ func (i IngressLoadBalancerIngressArray) ToIngressLoadBalancerIngressArrayOutput
 type IngressLoadBalancerIngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressLoadBalancerIngressArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressLoadBalancerIngress)(nil))
-}
-
-//go:noinline
 func (o IngressLoadBalancerIngressArrayOutput) ToIngressLoadBalancerIngressArrayOutput() IngressLoadBalancerIngressArrayOutput {
 	return o
 }
@@ -1723,11 +1623,6 @@ func (i IngressLoadBalancerStatusArgs) ToIngressLoadBalancerStatusOutputWithCont
 
 // IngressLoadBalancerStatusOutput is an output of IngressLoadBalancerStatus.
 type IngressLoadBalancerStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressLoadBalancerStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressLoadBalancerStatus)(nil))
-}
 
 //go:noinline
 func (o IngressLoadBalancerStatusOutput) ToIngressLoadBalancerStatusOutput() IngressLoadBalancerStatusOutput {
@@ -1798,11 +1693,6 @@ func (i *ptrToIngressLoadBalancerStatus) ToIngressLoadBalancerStatusPtrOutputWit
 type IngressLoadBalancerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressLoadBalancerStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressLoadBalancerStatus)(nil))
-}
-
-//go:noinline
 func (o IngressLoadBalancerStatusPtrOutput) ToIngressLoadBalancerStatusPtrOutput() IngressLoadBalancerStatusPtrOutput {
 	return o
 }
@@ -1870,11 +1760,6 @@ func (i IngressPortStatusArgs) ToIngressPortStatusOutputWithContext(ctx context.
 type IngressPortStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressPortStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressPortStatus)(nil))
-}
-
-//go:noinline
 func (o IngressPortStatusOutput) ToIngressPortStatusOutput() IngressPortStatusOutput { return o }
 
 //go:noinline
@@ -1925,11 +1810,6 @@ func (i IngressPortStatusArray) ToIngressPortStatusArrayOutputWithContext(ctx co
 
 // IngressPortStatusArrayOutput is an output of []IngressPortStatus.
 type IngressPortStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressPortStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressPortStatus)(nil))
-}
 
 //go:noinline
 func (o IngressPortStatusArrayOutput) ToIngressPortStatusArrayOutput() IngressPortStatusArrayOutput {
@@ -1988,9 +1868,6 @@ func (i IngressRuleArgs) ToIngressRuleOutputWithContext(ctx context.Context) Ing
 type IngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressRule)(nil)) }
-
-//go:noinline
 func (o IngressRuleOutput) ToIngressRuleOutput() IngressRuleOutput { return o }
 
 //go:noinline
@@ -2034,9 +1911,6 @@ func (i IngressRuleArray) ToIngressRuleArrayOutputWithContext(ctx context.Contex
 
 // IngressRuleArrayOutput is an output of []IngressRule.
 type IngressRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressRule)(nil)) }
 
 //go:noinline
 func (o IngressRuleArrayOutput) ToIngressRuleArrayOutput() IngressRuleArrayOutput { return o }
@@ -2093,11 +1967,6 @@ func (i IngressServiceBackendArgs) ToIngressServiceBackendOutputWithContext(ctx 
 
 // IngressServiceBackendOutput is an output of IngressServiceBackend.
 type IngressServiceBackendOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressServiceBackendOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressServiceBackend)(nil))
-}
 
 //go:noinline
 func (o IngressServiceBackendOutput) ToIngressServiceBackendOutput() IngressServiceBackendOutput {
@@ -2173,11 +2042,6 @@ func (i *ptrToIngressServiceBackend) ToIngressServiceBackendPtrOutputWithContext
 type IngressServiceBackendPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressServiceBackendPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressServiceBackend)(nil))
-}
-
-//go:noinline
 func (o IngressServiceBackendPtrOutput) ToIngressServiceBackendPtrOutput() IngressServiceBackendPtrOutput {
 	return o
 }
@@ -2250,9 +2114,6 @@ func (i IngressSpecArgs) ToIngressSpecOutputWithContext(ctx context.Context) Ing
 
 // IngressSpecOutput is an output of IngressSpec.
 type IngressSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressSpec)(nil)) }
 
 //go:noinline
 func (o IngressSpecOutput) ToIngressSpecOutput() IngressSpecOutput { return o }
@@ -2332,9 +2193,6 @@ func (i *ptrToIngressSpec) ToIngressSpecPtrOutputWithContext(ctx context.Context
 type IngressSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressSpec)(nil)) }
-
-//go:noinline
 func (o IngressSpecPtrOutput) ToIngressSpecPtrOutput() IngressSpecPtrOutput { return o }
 
 //go:noinline
@@ -2403,9 +2261,6 @@ func (i IngressStatusArgs) ToIngressStatusOutputWithContext(ctx context.Context)
 type IngressStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressStatus)(nil)) }
-
-//go:noinline
 func (o IngressStatusOutput) ToIngressStatusOutput() IngressStatusOutput { return o }
 
 //go:noinline
@@ -2468,9 +2323,6 @@ func (i *ptrToIngressStatus) ToIngressStatusPtrOutputWithContext(ctx context.Con
 type IngressStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressStatus)(nil)) }
-
-//go:noinline
 func (o IngressStatusPtrOutput) ToIngressStatusPtrOutput() IngressStatusPtrOutput { return o }
 
 //go:noinline
@@ -2528,9 +2380,6 @@ func (i IngressTLSArgs) ToIngressTLSOutputWithContext(ctx context.Context) Ingre
 type IngressTLSOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTLSOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLS)(nil)) }
-
-//go:noinline
 func (o IngressTLSOutput) ToIngressTLSOutput() IngressTLSOutput { return o }
 
 //go:noinline
@@ -2572,9 +2421,6 @@ func (i IngressTLSArray) ToIngressTLSArrayOutputWithContext(ctx context.Context)
 
 // IngressTLSArrayOutput is an output of []IngressTLS.
 type IngressTLSArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressTLSArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressTLS)(nil)) }
 
 //go:noinline
 func (o IngressTLSArrayOutput) ToIngressTLSArrayOutput() IngressTLSArrayOutput { return o }
@@ -2645,11 +2491,6 @@ func (i NetworkPolicyTypeArgs) ToNetworkPolicyTypeOutputWithContext(ctx context.
 type NetworkPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyType)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyTypeOutput) ToNetworkPolicyTypeOutput() NetworkPolicyTypeOutput { return o }
 
 //go:noinline
@@ -2712,11 +2553,6 @@ func (i NetworkPolicyTypeArray) ToNetworkPolicyTypeArrayOutputWithContext(ctx co
 type NetworkPolicyTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyType)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyTypeArrayOutput) ToNetworkPolicyTypeArrayOutput() NetworkPolicyTypeArrayOutput {
 	return o
 }
@@ -2775,11 +2611,6 @@ func (i NetworkPolicyEgressRuleArgs) ToNetworkPolicyEgressRuleOutputWithContext(
 type NetworkPolicyEgressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyEgressRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyEgressRule)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyEgressRuleOutput) ToNetworkPolicyEgressRuleOutput() NetworkPolicyEgressRuleOutput {
 	return o
 }
@@ -2827,11 +2658,6 @@ func (i NetworkPolicyEgressRuleArray) ToNetworkPolicyEgressRuleArrayOutputWithCo
 
 // NetworkPolicyEgressRuleArrayOutput is an output of []NetworkPolicyEgressRule.
 type NetworkPolicyEgressRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyEgressRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyEgressRule)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyEgressRuleArrayOutput) ToNetworkPolicyEgressRuleArrayOutput() NetworkPolicyEgressRuleArrayOutput {
@@ -2892,11 +2718,6 @@ func (i NetworkPolicyIngressRuleArgs) ToNetworkPolicyIngressRuleOutputWithContex
 type NetworkPolicyIngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyIngressRuleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyIngressRule)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyIngressRuleOutput) ToNetworkPolicyIngressRuleOutput() NetworkPolicyIngressRuleOutput {
 	return o
 }
@@ -2944,11 +2765,6 @@ func (i NetworkPolicyIngressRuleArray) ToNetworkPolicyIngressRuleArrayOutputWith
 
 // NetworkPolicyIngressRuleArrayOutput is an output of []NetworkPolicyIngressRule.
 type NetworkPolicyIngressRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyIngressRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyIngressRule)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyIngressRuleArrayOutput) ToNetworkPolicyIngressRuleArrayOutput() NetworkPolicyIngressRuleArrayOutput {
@@ -3014,11 +2830,6 @@ func (i NetworkPolicyListTypeArgs) ToNetworkPolicyListTypeOutputWithContext(ctx 
 
 // NetworkPolicyListTypeOutput is an output of NetworkPolicyListType.
 type NetworkPolicyListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyListType)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyListTypeOutput) ToNetworkPolicyListTypeOutput() NetworkPolicyListTypeOutput {
@@ -3098,11 +2909,6 @@ func (i NetworkPolicyPeerArgs) ToNetworkPolicyPeerOutputWithContext(ctx context.
 type NetworkPolicyPeerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPeerOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPeer)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPeerOutput) ToNetworkPolicyPeerOutput() NetworkPolicyPeerOutput { return o }
 
 //go:noinline
@@ -3153,11 +2959,6 @@ func (i NetworkPolicyPeerArray) ToNetworkPolicyPeerArrayOutputWithContext(ctx co
 
 // NetworkPolicyPeerArrayOutput is an output of []NetworkPolicyPeer.
 type NetworkPolicyPeerArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPeerArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyPeer)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPeerArrayOutput) ToNetworkPolicyPeerArrayOutput() NetworkPolicyPeerArrayOutput {
@@ -3222,11 +3023,6 @@ func (i NetworkPolicyPortArgs) ToNetworkPolicyPortOutputWithContext(ctx context.
 type NetworkPolicyPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPortOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPort)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPortOutput) ToNetworkPolicyPortOutput() NetworkPolicyPortOutput { return o }
 
 //go:noinline
@@ -3277,11 +3073,6 @@ func (i NetworkPolicyPortArray) ToNetworkPolicyPortArrayOutputWithContext(ctx co
 
 // NetworkPolicyPortArrayOutput is an output of []NetworkPolicyPort.
 type NetworkPolicyPortArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPortArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyPort)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPortArrayOutput) ToNetworkPolicyPortArrayOutput() NetworkPolicyPortArrayOutput {
@@ -3348,11 +3139,6 @@ func (i NetworkPolicySpecArgs) ToNetworkPolicySpecOutputWithContext(ctx context.
 
 // NetworkPolicySpecOutput is an output of NetworkPolicySpec.
 type NetworkPolicySpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicySpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicySpec)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicySpecOutput) ToNetworkPolicySpecOutput() NetworkPolicySpecOutput { return o }
@@ -3436,11 +3222,6 @@ func (i *ptrToNetworkPolicySpec) ToNetworkPolicySpecPtrOutputWithContext(ctx con
 type NetworkPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicySpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicySpec)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicySpecPtrOutput) ToNetworkPolicySpecPtrOutput() NetworkPolicySpecPtrOutput {
 	return o
 }
@@ -3515,11 +3296,6 @@ func (i NetworkPolicyStatusArgs) ToNetworkPolicyStatusOutputWithContext(ctx cont
 type NetworkPolicyStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyStatus)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyStatusOutput) ToNetworkPolicyStatusOutput() NetworkPolicyStatusOutput { return o }
 
 //go:noinline
@@ -3584,11 +3360,6 @@ func (i *ptrToNetworkPolicyStatus) ToNetworkPolicyStatusPtrOutputWithContext(ctx
 
 // NetworkPolicyStatusPtrOutput is an output of *NetworkPolicyStatus.
 type NetworkPolicyStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicyStatus)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyStatusPtrOutput) ToNetworkPolicyStatusPtrOutput() NetworkPolicyStatusPtrOutput {
@@ -3658,9 +3429,6 @@ func (i ParentReferenceArgs) ToParentReferenceOutputWithContext(ctx context.Cont
 
 // ParentReferenceOutput is an output of ParentReference.
 type ParentReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*ParentReference)(nil)) }
 
 //go:noinline
 func (o ParentReferenceOutput) ToParentReferenceOutput() ParentReferenceOutput { return o }
@@ -3734,11 +3502,6 @@ func (i ServiceBackendPortArgs) ToServiceBackendPortOutputWithContext(ctx contex
 type ServiceBackendPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceBackendPortOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceBackendPort)(nil))
-}
-
-//go:noinline
 func (o ServiceBackendPortOutput) ToServiceBackendPortOutput() ServiceBackendPortOutput { return o }
 
 //go:noinline
@@ -3808,11 +3571,6 @@ func (i *ptrToServiceBackendPort) ToServiceBackendPortPtrOutputWithContext(ctx c
 
 // ServiceBackendPortPtrOutput is an output of *ServiceBackendPort.
 type ServiceBackendPortPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceBackendPortPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceBackendPort)(nil))
-}
 
 //go:noinline
 func (o ServiceBackendPortPtrOutput) ToServiceBackendPortPtrOutput() ServiceBackendPortPtrOutput {
@@ -3893,9 +3651,6 @@ func (i ServiceCIDRTypeArgs) ToServiceCIDRTypeOutputWithContext(ctx context.Cont
 type ServiceCIDRTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRType)(nil)) }
-
-//go:noinline
 func (o ServiceCIDRTypeOutput) ToServiceCIDRTypeOutput() ServiceCIDRTypeOutput { return o }
 
 //go:noinline
@@ -3954,11 +3709,6 @@ func (i ServiceCIDRTypeArray) ToServiceCIDRTypeArrayOutputWithContext(ctx contex
 
 // ServiceCIDRTypeArrayOutput is an output of []ServiceCIDRType.
 type ServiceCIDRTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ServiceCIDRType)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRTypeArrayOutput) ToServiceCIDRTypeArrayOutput() ServiceCIDRTypeArrayOutput {
@@ -4026,11 +3776,6 @@ func (i ServiceCIDRListTypeArgs) ToServiceCIDRListTypeOutputWithContext(ctx cont
 type ServiceCIDRListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRListType)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRListTypeOutput) ToServiceCIDRListTypeOutput() ServiceCIDRListTypeOutput { return o }
 
 //go:noinline
@@ -4094,9 +3839,6 @@ func (i ServiceCIDRSpecArgs) ToServiceCIDRSpecOutputWithContext(ctx context.Cont
 
 // ServiceCIDRSpecOutput is an output of ServiceCIDRSpec.
 type ServiceCIDRSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRSpec)(nil)) }
 
 //go:noinline
 func (o ServiceCIDRSpecOutput) ToServiceCIDRSpecOutput() ServiceCIDRSpecOutput { return o }
@@ -4163,11 +3905,6 @@ func (i *ptrToServiceCIDRSpec) ToServiceCIDRSpecPtrOutputWithContext(ctx context
 type ServiceCIDRSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRSpec)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPtrOutput) ToServiceCIDRSpecPtrOutput() ServiceCIDRSpecPtrOutput { return o }
 
 //go:noinline
@@ -4223,11 +3960,6 @@ func (i ServiceCIDRStatusArgs) ToServiceCIDRStatusOutputWithContext(ctx context.
 
 // ServiceCIDRStatusOutput is an output of ServiceCIDRStatus.
 type ServiceCIDRStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRStatus)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusOutput) ToServiceCIDRStatusOutput() ServiceCIDRStatusOutput { return o }
@@ -4294,11 +4026,6 @@ func (i *ptrToServiceCIDRStatus) ToServiceCIDRStatusPtrOutputWithContext(ctx con
 
 // ServiceCIDRStatusPtrOutput is an output of *ServiceCIDRStatus.
 type ServiceCIDRStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRStatus)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPtrOutput) ToServiceCIDRStatusPtrOutput() ServiceCIDRStatusPtrOutput {

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -166,4 +168,158 @@ var declarations = impl.Package{
 		{Interface: (*ServiceCIDRStatusInput)(nil), Value: ServiceCIDRStatusArgs{}},
 		{Interface: (*ServiceCIDRStatusPtrInput)(nil), Value: ServiceCIDRStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ClusterCIDROutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterCIDR)(nil)) }
+
+//go:noinline
+func (ClusterCIDRArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ClusterCIDR)(nil)) }
+
+//go:noinline
+func (ClusterCIDRMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterCIDR)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRListOutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterCIDRList)(nil)) }
+
+//go:noinline
+func (ClusterCIDRListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterCIDRList)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterCIDRList)(nil))
+}
+
+//go:noinline
+func (IPAddressOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddress)(nil)) }
+
+//go:noinline
+func (IPAddressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IPAddress)(nil)) }
+
+//go:noinline
+func (IPAddressMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IPAddress)(nil))
+}
+
+//go:noinline
+func (IPAddressListOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressList)(nil)) }
+
+//go:noinline
+func (IPAddressListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*IPAddressList)(nil))
+}
+
+//go:noinline
+func (IPAddressListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IPAddressList)(nil))
+}
+
+//go:noinline
+func (ServiceCIDROutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceCIDR)(nil)) }
+
+//go:noinline
+func (ServiceCIDRArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ServiceCIDR)(nil)) }
+
+//go:noinline
+func (ServiceCIDRMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceCIDR)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRListOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceCIDRList)(nil)) }
+
+//go:noinline
+func (ServiceCIDRListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ServiceCIDRList)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceCIDRList)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ClusterCIDRType)(nil)) }
+
+//go:noinline
+func (ClusterCIDRTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ClusterCIDRType)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterCIDRListType)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ClusterCIDRSpec)(nil)) }
+
+//go:noinline
+func (ClusterCIDRSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterCIDRSpec)(nil))
+}
+
+//go:noinline
+func (IPAddressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressType)(nil)) }
+
+//go:noinline
+func (IPAddressTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IPAddressType)(nil))
+}
+
+//go:noinline
+func (IPAddressListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IPAddressListType)(nil))
+}
+
+//go:noinline
+func (IPAddressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressSpec)(nil)) }
+
+//go:noinline
+func (IPAddressSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressSpec)(nil)) }
+
+//go:noinline
+func (ParentReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*ParentReference)(nil)) }
+
+//go:noinline
+func (ParentReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ParentReference)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRType)(nil)) }
+
+//go:noinline
+func (ServiceCIDRTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ServiceCIDRType)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRListType)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRSpec)(nil)) }
+
+//go:noinline
+func (ServiceCIDRSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRSpec)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRStatus)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRStatus)(nil))
 }

@@ -94,9 +94,6 @@ func (i *ClusterCIDR) ToClusterCIDROutputWithContext(ctx context.Context) Cluste
 type ClusterCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDROutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterCIDR)(nil)) }
-
-//go:noinline
 func (o ClusterCIDROutput) ToClusterCIDROutput() ClusterCIDROutput { return o }
 
 //go:noinline
@@ -152,9 +149,6 @@ func (i ClusterCIDRArray) ToClusterCIDRArrayOutputWithContext(ctx context.Contex
 type ClusterCIDRArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDRArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ClusterCIDR)(nil)) }
-
-//go:noinline
 func (o ClusterCIDRArrayOutput) ToClusterCIDRArrayOutput() ClusterCIDRArrayOutput { return o }
 
 //go:noinline
@@ -193,11 +187,6 @@ func (i ClusterCIDRMap) ToClusterCIDRMapOutputWithContext(ctx context.Context) C
 
 // ClusterCIDRMapOutput is an output of map[string]*ClusterCIDR.
 type ClusterCIDRMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterCIDRMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterCIDR)(nil))
-}
 
 //go:noinline
 func (o ClusterCIDRMapOutput) ToClusterCIDRMapOutput() ClusterCIDRMapOutput { return o }
@@ -297,9 +286,6 @@ func (i *ClusterCIDRList) ToClusterCIDRListOutputWithContext(ctx context.Context
 type ClusterCIDRListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDRListOutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterCIDRList)(nil)) }
-
-//go:noinline
 func (o ClusterCIDRListOutput) ToClusterCIDRListOutput() ClusterCIDRListOutput { return o }
 
 //go:noinline
@@ -355,11 +341,6 @@ func (i ClusterCIDRListArray) ToClusterCIDRListArrayOutputWithContext(ctx contex
 type ClusterCIDRListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDRListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterCIDRList)(nil))
-}
-
-//go:noinline
 func (o ClusterCIDRListArrayOutput) ToClusterCIDRListArrayOutput() ClusterCIDRListArrayOutput {
 	return o
 }
@@ -402,11 +383,6 @@ func (i ClusterCIDRListMap) ToClusterCIDRListMapOutputWithContext(ctx context.Co
 
 // ClusterCIDRListMapOutput is an output of map[string]*ClusterCIDRList.
 type ClusterCIDRListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterCIDRListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterCIDRList)(nil))
-}
 
 //go:noinline
 func (o ClusterCIDRListMapOutput) ToClusterCIDRListMapOutput() ClusterCIDRListMapOutput { return o }
@@ -502,9 +478,6 @@ func (i *IPAddress) ToIPAddressOutputWithContext(ctx context.Context) IPAddressO
 type IPAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddress)(nil)) }
-
-//go:noinline
 func (o IPAddressOutput) ToIPAddressOutput() IPAddressOutput { return o }
 
 //go:noinline
@@ -558,9 +531,6 @@ func (i IPAddressArray) ToIPAddressArrayOutputWithContext(ctx context.Context) I
 type IPAddressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IPAddress)(nil)) }
-
-//go:noinline
 func (o IPAddressArrayOutput) ToIPAddressArrayOutput() IPAddressArrayOutput { return o }
 
 //go:noinline
@@ -599,11 +569,6 @@ func (i IPAddressMap) ToIPAddressMapOutputWithContext(ctx context.Context) IPAdd
 
 // IPAddressMapOutput is an output of map[string]*IPAddress.
 type IPAddressMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IPAddress)(nil))
-}
 
 //go:noinline
 func (o IPAddressMapOutput) ToIPAddressMapOutput() IPAddressMapOutput { return o }
@@ -701,9 +666,6 @@ func (i *IPAddressList) ToIPAddressListOutputWithContext(ctx context.Context) IP
 type IPAddressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressListOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressList)(nil)) }
-
-//go:noinline
 func (o IPAddressListOutput) ToIPAddressListOutput() IPAddressListOutput { return o }
 
 //go:noinline
@@ -759,11 +721,6 @@ func (i IPAddressListArray) ToIPAddressListArrayOutputWithContext(ctx context.Co
 type IPAddressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*IPAddressList)(nil))
-}
-
-//go:noinline
 func (o IPAddressListArrayOutput) ToIPAddressListArrayOutput() IPAddressListArrayOutput { return o }
 
 //go:noinline
@@ -804,11 +761,6 @@ func (i IPAddressListMap) ToIPAddressListMapOutputWithContext(ctx context.Contex
 
 // IPAddressListMapOutput is an output of map[string]*IPAddressList.
 type IPAddressListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IPAddressList)(nil))
-}
 
 //go:noinline
 func (o IPAddressListMapOutput) ToIPAddressListMapOutput() IPAddressListMapOutput { return o }
@@ -907,9 +859,6 @@ func (i *ServiceCIDR) ToServiceCIDROutputWithContext(ctx context.Context) Servic
 type ServiceCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDROutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceCIDR)(nil)) }
-
-//go:noinline
 func (o ServiceCIDROutput) ToServiceCIDROutput() ServiceCIDROutput { return o }
 
 //go:noinline
@@ -970,9 +919,6 @@ func (i ServiceCIDRArray) ToServiceCIDRArrayOutputWithContext(ctx context.Contex
 type ServiceCIDRArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ServiceCIDR)(nil)) }
-
-//go:noinline
 func (o ServiceCIDRArrayOutput) ToServiceCIDRArrayOutput() ServiceCIDRArrayOutput { return o }
 
 //go:noinline
@@ -1011,11 +957,6 @@ func (i ServiceCIDRMap) ToServiceCIDRMapOutputWithContext(ctx context.Context) S
 
 // ServiceCIDRMapOutput is an output of map[string]*ServiceCIDR.
 type ServiceCIDRMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceCIDR)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRMapOutput) ToServiceCIDRMapOutput() ServiceCIDRMapOutput { return o }
@@ -1115,9 +1056,6 @@ func (i *ServiceCIDRList) ToServiceCIDRListOutputWithContext(ctx context.Context
 type ServiceCIDRListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRListOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceCIDRList)(nil)) }
-
-//go:noinline
 func (o ServiceCIDRListOutput) ToServiceCIDRListOutput() ServiceCIDRListOutput { return o }
 
 //go:noinline
@@ -1173,11 +1111,6 @@ func (i ServiceCIDRListArray) ToServiceCIDRListArrayOutputWithContext(ctx contex
 type ServiceCIDRListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ServiceCIDRList)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRListArrayOutput) ToServiceCIDRListArrayOutput() ServiceCIDRListArrayOutput {
 	return o
 }
@@ -1220,11 +1153,6 @@ func (i ServiceCIDRListMap) ToServiceCIDRListMapOutputWithContext(ctx context.Co
 
 // ServiceCIDRListMapOutput is an output of map[string]*ServiceCIDRList.
 type ServiceCIDRListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceCIDRList)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRListMapOutput) ToServiceCIDRListMapOutput() ServiceCIDRListMapOutput { return o }

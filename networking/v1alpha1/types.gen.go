@@ -62,9 +62,6 @@ func (i ClusterCIDRTypeArgs) ToClusterCIDRTypeOutputWithContext(ctx context.Cont
 type ClusterCIDRTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDRTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ClusterCIDRType)(nil)) }
-
-//go:noinline
 func (o ClusterCIDRTypeOutput) ToClusterCIDRTypeOutput() ClusterCIDRTypeOutput { return o }
 
 //go:noinline
@@ -118,11 +115,6 @@ func (i ClusterCIDRTypeArray) ToClusterCIDRTypeArrayOutputWithContext(ctx contex
 
 // ClusterCIDRTypeArrayOutput is an output of []ClusterCIDRType.
 type ClusterCIDRTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterCIDRTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ClusterCIDRType)(nil))
-}
 
 //go:noinline
 func (o ClusterCIDRTypeArrayOutput) ToClusterCIDRTypeArrayOutput() ClusterCIDRTypeArrayOutput {
@@ -188,11 +180,6 @@ func (i ClusterCIDRListTypeArgs) ToClusterCIDRListTypeOutputWithContext(ctx cont
 
 // ClusterCIDRListTypeOutput is an output of ClusterCIDRListType.
 type ClusterCIDRListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterCIDRListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterCIDRListType)(nil))
-}
 
 //go:noinline
 func (o ClusterCIDRListTypeOutput) ToClusterCIDRListTypeOutput() ClusterCIDRListTypeOutput { return o }
@@ -272,9 +259,6 @@ func (i ClusterCIDRSpecArgs) ToClusterCIDRSpecOutputWithContext(ctx context.Cont
 type ClusterCIDRSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDRSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ClusterCIDRSpec)(nil)) }
-
-//go:noinline
 func (o ClusterCIDRSpecOutput) ToClusterCIDRSpecOutput() ClusterCIDRSpecOutput { return o }
 
 //go:noinline
@@ -352,11 +336,6 @@ func (i *ptrToClusterCIDRSpec) ToClusterCIDRSpecPtrOutputWithContext(ctx context
 
 // ClusterCIDRSpecPtrOutput is an output of *ClusterCIDRSpec.
 type ClusterCIDRSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterCIDRSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterCIDRSpec)(nil))
-}
 
 //go:noinline
 func (o ClusterCIDRSpecPtrOutput) ToClusterCIDRSpecPtrOutput() ClusterCIDRSpecPtrOutput { return o }
@@ -441,9 +420,6 @@ func (i IPAddressTypeArgs) ToIPAddressTypeOutputWithContext(ctx context.Context)
 type IPAddressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressType)(nil)) }
-
-//go:noinline
 func (o IPAddressTypeOutput) ToIPAddressTypeOutput() IPAddressTypeOutput { return o }
 
 //go:noinline
@@ -497,11 +473,6 @@ func (i IPAddressTypeArray) ToIPAddressTypeArrayOutputWithContext(ctx context.Co
 
 // IPAddressTypeArrayOutput is an output of []IPAddressType.
 type IPAddressTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IPAddressType)(nil))
-}
 
 //go:noinline
 func (o IPAddressTypeArrayOutput) ToIPAddressTypeArrayOutput() IPAddressTypeArrayOutput { return o }
@@ -565,11 +536,6 @@ func (i IPAddressListTypeArgs) ToIPAddressListTypeOutputWithContext(ctx context.
 
 // IPAddressListTypeOutput is an output of IPAddressListType.
 type IPAddressListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressListType)(nil))
-}
 
 //go:noinline
 func (o IPAddressListTypeOutput) ToIPAddressListTypeOutput() IPAddressListTypeOutput { return o }
@@ -637,9 +603,6 @@ func (i IPAddressSpecArgs) ToIPAddressSpecOutputWithContext(ctx context.Context)
 type IPAddressSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressSpec)(nil)) }
-
-//go:noinline
 func (o IPAddressSpecOutput) ToIPAddressSpecOutput() IPAddressSpecOutput { return o }
 
 //go:noinline
@@ -700,9 +663,6 @@ func (i *ptrToIPAddressSpec) ToIPAddressSpecPtrOutputWithContext(ctx context.Con
 
 // IPAddressSpecPtrOutput is an output of *IPAddressSpec.
 type IPAddressSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressSpec)(nil)) }
 
 //go:noinline
 func (o IPAddressSpecPtrOutput) ToIPAddressSpecPtrOutput() IPAddressSpecPtrOutput { return o }
@@ -772,9 +732,6 @@ func (i ParentReferenceArgs) ToParentReferenceOutputWithContext(ctx context.Cont
 
 // ParentReferenceOutput is an output of ParentReference.
 type ParentReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*ParentReference)(nil)) }
 
 //go:noinline
 func (o ParentReferenceOutput) ToParentReferenceOutput() ParentReferenceOutput { return o }
@@ -859,11 +816,6 @@ func (i *ptrToParentReference) ToParentReferencePtrOutputWithContext(ctx context
 
 // ParentReferencePtrOutput is an output of *ParentReference.
 type ParentReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ParentReference)(nil))
-}
 
 //go:noinline
 func (o ParentReferencePtrOutput) ToParentReferencePtrOutput() ParentReferencePtrOutput { return o }
@@ -957,9 +909,6 @@ func (i ServiceCIDRTypeArgs) ToServiceCIDRTypeOutputWithContext(ctx context.Cont
 type ServiceCIDRTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRType)(nil)) }
-
-//go:noinline
 func (o ServiceCIDRTypeOutput) ToServiceCIDRTypeOutput() ServiceCIDRTypeOutput { return o }
 
 //go:noinline
@@ -1018,11 +967,6 @@ func (i ServiceCIDRTypeArray) ToServiceCIDRTypeArrayOutputWithContext(ctx contex
 
 // ServiceCIDRTypeArrayOutput is an output of []ServiceCIDRType.
 type ServiceCIDRTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ServiceCIDRType)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRTypeArrayOutput) ToServiceCIDRTypeArrayOutput() ServiceCIDRTypeArrayOutput {
@@ -1090,11 +1034,6 @@ func (i ServiceCIDRListTypeArgs) ToServiceCIDRListTypeOutputWithContext(ctx cont
 type ServiceCIDRListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRListType)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRListTypeOutput) ToServiceCIDRListTypeOutput() ServiceCIDRListTypeOutput { return o }
 
 //go:noinline
@@ -1158,9 +1097,6 @@ func (i ServiceCIDRSpecArgs) ToServiceCIDRSpecOutputWithContext(ctx context.Cont
 
 // ServiceCIDRSpecOutput is an output of ServiceCIDRSpec.
 type ServiceCIDRSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRSpec)(nil)) }
 
 //go:noinline
 func (o ServiceCIDRSpecOutput) ToServiceCIDRSpecOutput() ServiceCIDRSpecOutput { return o }
@@ -1227,11 +1163,6 @@ func (i *ptrToServiceCIDRSpec) ToServiceCIDRSpecPtrOutputWithContext(ctx context
 type ServiceCIDRSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRSpec)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPtrOutput) ToServiceCIDRSpecPtrOutput() ServiceCIDRSpecPtrOutput { return o }
 
 //go:noinline
@@ -1287,11 +1218,6 @@ func (i ServiceCIDRStatusArgs) ToServiceCIDRStatusOutputWithContext(ctx context.
 
 // ServiceCIDRStatusOutput is an output of ServiceCIDRStatus.
 type ServiceCIDRStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRStatus)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusOutput) ToServiceCIDRStatusOutput() ServiceCIDRStatusOutput { return o }
@@ -1358,11 +1284,6 @@ func (i *ptrToServiceCIDRStatus) ToServiceCIDRStatusPtrOutputWithContext(ctx con
 
 // ServiceCIDRStatusPtrOutput is an output of *ServiceCIDRStatus.
 type ServiceCIDRStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRStatus)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPtrOutput) ToServiceCIDRStatusPtrOutput() ServiceCIDRStatusPtrOutput {

@@ -96,9 +96,6 @@ func (i *IPAddress) ToIPAddressOutputWithContext(ctx context.Context) IPAddressO
 type IPAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddress)(nil)) }
-
-//go:noinline
 func (o IPAddressOutput) ToIPAddressOutput() IPAddressOutput { return o }
 
 //go:noinline
@@ -152,9 +149,6 @@ func (i IPAddressArray) ToIPAddressArrayOutputWithContext(ctx context.Context) I
 type IPAddressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IPAddress)(nil)) }
-
-//go:noinline
 func (o IPAddressArrayOutput) ToIPAddressArrayOutput() IPAddressArrayOutput { return o }
 
 //go:noinline
@@ -193,11 +187,6 @@ func (i IPAddressMap) ToIPAddressMapOutputWithContext(ctx context.Context) IPAdd
 
 // IPAddressMapOutput is an output of map[string]*IPAddress.
 type IPAddressMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IPAddress)(nil))
-}
 
 //go:noinline
 func (o IPAddressMapOutput) ToIPAddressMapOutput() IPAddressMapOutput { return o }
@@ -299,9 +288,6 @@ func (i *IPAddressList) ToIPAddressListOutputWithContext(ctx context.Context) IP
 type IPAddressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressListOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressList)(nil)) }
-
-//go:noinline
 func (o IPAddressListOutput) ToIPAddressListOutput() IPAddressListOutput { return o }
 
 //go:noinline
@@ -357,11 +343,6 @@ func (i IPAddressListArray) ToIPAddressListArrayOutputWithContext(ctx context.Co
 type IPAddressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*IPAddressList)(nil))
-}
-
-//go:noinline
 func (o IPAddressListArrayOutput) ToIPAddressListArrayOutput() IPAddressListArrayOutput { return o }
 
 //go:noinline
@@ -402,11 +383,6 @@ func (i IPAddressListMap) ToIPAddressListMapOutputWithContext(ctx context.Contex
 
 // IPAddressListMapOutput is an output of map[string]*IPAddressList.
 type IPAddressListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IPAddressList)(nil))
-}
 
 //go:noinline
 func (o IPAddressListMapOutput) ToIPAddressListMapOutput() IPAddressListMapOutput { return o }
@@ -507,9 +483,6 @@ func (i *Ingress) ToIngressOutputWithContext(ctx context.Context) IngressOutput 
 type IngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressOutput) ElementType() reflect.Type { return impl.TypeOf((*Ingress)(nil)) }
-
-//go:noinline
 func (o IngressOutput) ToIngressOutput() IngressOutput { return o }
 
 //go:noinline
@@ -568,9 +541,6 @@ func (i IngressArray) ToIngressArrayOutputWithContext(ctx context.Context) Ingre
 type IngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Ingress)(nil)) }
-
-//go:noinline
 func (o IngressArrayOutput) ToIngressArrayOutput() IngressArrayOutput { return o }
 
 //go:noinline
@@ -607,9 +577,6 @@ func (i IngressMap) ToIngressMapOutputWithContext(ctx context.Context) IngressMa
 
 // IngressMapOutput is an output of map[string]*Ingress.
 type IngressMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Ingress)(nil)) }
 
 //go:noinline
 func (o IngressMapOutput) ToIngressMapOutput() IngressMapOutput { return o }
@@ -709,9 +676,6 @@ func (i *IngressClass) ToIngressClassOutputWithContext(ctx context.Context) Ingr
 type IngressClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressClass)(nil)) }
-
-//go:noinline
 func (o IngressClassOutput) ToIngressClassOutput() IngressClassOutput { return o }
 
 //go:noinline
@@ -767,9 +731,6 @@ func (i IngressClassArray) ToIngressClassArrayOutputWithContext(ctx context.Cont
 type IngressClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressClass)(nil)) }
-
-//go:noinline
 func (o IngressClassArrayOutput) ToIngressClassArrayOutput() IngressClassArrayOutput { return o }
 
 //go:noinline
@@ -810,11 +771,6 @@ func (i IngressClassMap) ToIngressClassMapOutputWithContext(ctx context.Context)
 
 // IngressClassMapOutput is an output of map[string]*IngressClass.
 type IngressClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressClass)(nil))
-}
 
 //go:noinline
 func (o IngressClassMapOutput) ToIngressClassMapOutput() IngressClassMapOutput { return o }
@@ -918,11 +874,6 @@ func (i *IngressClassList) ToIngressClassListOutputWithContext(ctx context.Conte
 type IngressClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassList)(nil))
-}
-
-//go:noinline
 func (o IngressClassListOutput) ToIngressClassListOutput() IngressClassListOutput { return o }
 
 //go:noinline
@@ -980,11 +931,6 @@ func (i IngressClassListArray) ToIngressClassListArrayOutputWithContext(ctx cont
 type IngressClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*IngressClassList)(nil))
-}
-
-//go:noinline
 func (o IngressClassListArrayOutput) ToIngressClassListArrayOutput() IngressClassListArrayOutput {
 	return o
 }
@@ -1027,11 +973,6 @@ func (i IngressClassListMap) ToIngressClassListMapOutputWithContext(ctx context.
 
 // IngressClassListMapOutput is an output of map[string]*IngressClassList.
 type IngressClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressClassList)(nil))
-}
 
 //go:noinline
 func (o IngressClassListMapOutput) ToIngressClassListMapOutput() IngressClassListMapOutput { return o }
@@ -1133,9 +1074,6 @@ func (i *IngressList) ToIngressListOutputWithContext(ctx context.Context) Ingres
 type IngressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressListOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressList)(nil)) }
-
-//go:noinline
 func (o IngressListOutput) ToIngressListOutput() IngressListOutput { return o }
 
 //go:noinline
@@ -1191,9 +1129,6 @@ func (i IngressListArray) ToIngressListArrayOutputWithContext(ctx context.Contex
 type IngressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressList)(nil)) }
-
-//go:noinline
 func (o IngressListArrayOutput) ToIngressListArrayOutput() IngressListArrayOutput { return o }
 
 //go:noinline
@@ -1232,11 +1167,6 @@ func (i IngressListMap) ToIngressListMapOutputWithContext(ctx context.Context) I
 
 // IngressListMapOutput is an output of map[string]*IngressList.
 type IngressListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressList)(nil))
-}
 
 //go:noinline
 func (o IngressListMapOutput) ToIngressListMapOutput() IngressListMapOutput { return o }
@@ -1339,9 +1269,6 @@ func (i *ServiceCIDR) ToServiceCIDROutputWithContext(ctx context.Context) Servic
 type ServiceCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDROutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceCIDR)(nil)) }
-
-//go:noinline
 func (o ServiceCIDROutput) ToServiceCIDROutput() ServiceCIDROutput { return o }
 
 //go:noinline
@@ -1402,9 +1329,6 @@ func (i ServiceCIDRArray) ToServiceCIDRArrayOutputWithContext(ctx context.Contex
 type ServiceCIDRArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ServiceCIDR)(nil)) }
-
-//go:noinline
 func (o ServiceCIDRArrayOutput) ToServiceCIDRArrayOutput() ServiceCIDRArrayOutput { return o }
 
 //go:noinline
@@ -1443,11 +1367,6 @@ func (i ServiceCIDRMap) ToServiceCIDRMapOutputWithContext(ctx context.Context) S
 
 // ServiceCIDRMapOutput is an output of map[string]*ServiceCIDR.
 type ServiceCIDRMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceCIDR)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRMapOutput) ToServiceCIDRMapOutput() ServiceCIDRMapOutput { return o }
@@ -1551,9 +1470,6 @@ func (i *ServiceCIDRList) ToServiceCIDRListOutputWithContext(ctx context.Context
 type ServiceCIDRListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRListOutput) ElementType() reflect.Type { return impl.TypeOf((*ServiceCIDRList)(nil)) }
-
-//go:noinline
 func (o ServiceCIDRListOutput) ToServiceCIDRListOutput() ServiceCIDRListOutput { return o }
 
 //go:noinline
@@ -1609,11 +1525,6 @@ func (i ServiceCIDRListArray) ToServiceCIDRListArrayOutputWithContext(ctx contex
 type ServiceCIDRListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ServiceCIDRList)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRListArrayOutput) ToServiceCIDRListArrayOutput() ServiceCIDRListArrayOutput {
 	return o
 }
@@ -1656,11 +1567,6 @@ func (i ServiceCIDRListMap) ToServiceCIDRListMapOutputWithContext(ctx context.Co
 
 // ServiceCIDRListMapOutput is an output of map[string]*ServiceCIDRList.
 type ServiceCIDRListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceCIDRList)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRListMapOutput) ToServiceCIDRListMapOutput() ServiceCIDRListMapOutput { return o }

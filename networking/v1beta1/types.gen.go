@@ -58,9 +58,6 @@ func (i HTTPIngressPathArgs) ToHTTPIngressPathOutputWithContext(ctx context.Cont
 type HTTPIngressPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPIngressPath)(nil)) }
-
-//go:noinline
 func (o HTTPIngressPathOutput) ToHTTPIngressPathOutput() HTTPIngressPathOutput { return o }
 
 //go:noinline
@@ -109,11 +106,6 @@ func (i HTTPIngressPathArray) ToHTTPIngressPathArrayOutputWithContext(ctx contex
 
 // HTTPIngressPathArrayOutput is an output of []HTTPIngressPath.
 type HTTPIngressPathArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressPathArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HTTPIngressPath)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressPathArrayOutput) ToHTTPIngressPathArrayOutput() HTTPIngressPathArrayOutput {
@@ -168,11 +160,6 @@ func (i HTTPIngressRuleValueArgs) ToHTTPIngressRuleValueOutputWithContext(ctx co
 
 // HTTPIngressRuleValueOutput is an output of HTTPIngressRuleValue.
 type HTTPIngressRuleValueOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValueOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressRuleValue)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValueOutput) ToHTTPIngressRuleValueOutput() HTTPIngressRuleValueOutput {
@@ -241,11 +228,6 @@ func (i *ptrToHTTPIngressRuleValue) ToHTTPIngressRuleValuePtrOutputWithContext(c
 
 // HTTPIngressRuleValuePtrOutput is an output of *HTTPIngressRuleValue.
 type HTTPIngressRuleValuePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValuePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HTTPIngressRuleValue)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValuePtrOutput) ToHTTPIngressRuleValuePtrOutput() HTTPIngressRuleValuePtrOutput {
@@ -317,9 +299,6 @@ func (i IPAddressTypeArgs) ToIPAddressTypeOutputWithContext(ctx context.Context)
 type IPAddressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressType)(nil)) }
-
-//go:noinline
 func (o IPAddressTypeOutput) ToIPAddressTypeOutput() IPAddressTypeOutput { return o }
 
 //go:noinline
@@ -373,11 +352,6 @@ func (i IPAddressTypeArray) ToIPAddressTypeArrayOutputWithContext(ctx context.Co
 
 // IPAddressTypeArrayOutput is an output of []IPAddressType.
 type IPAddressTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IPAddressType)(nil))
-}
 
 //go:noinline
 func (o IPAddressTypeArrayOutput) ToIPAddressTypeArrayOutput() IPAddressTypeArrayOutput { return o }
@@ -443,11 +417,6 @@ func (i IPAddressListTypeArgs) ToIPAddressListTypeOutputWithContext(ctx context.
 type IPAddressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressListType)(nil))
-}
-
-//go:noinline
 func (o IPAddressListTypeOutput) ToIPAddressListTypeOutput() IPAddressListTypeOutput { return o }
 
 //go:noinline
@@ -511,9 +480,6 @@ func (i IPAddressSpecArgs) ToIPAddressSpecOutputWithContext(ctx context.Context)
 
 // IPAddressSpecOutput is an output of IPAddressSpec.
 type IPAddressSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IPAddressSpec)(nil)) }
 
 //go:noinline
 func (o IPAddressSpecOutput) ToIPAddressSpecOutput() IPAddressSpecOutput { return o }
@@ -582,9 +548,6 @@ func (i IngressTypeArgs) ToIngressTypeOutputWithContext(ctx context.Context) Ing
 type IngressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressType)(nil)) }
-
-//go:noinline
 func (o IngressTypeOutput) ToIngressTypeOutput() IngressTypeOutput { return o }
 
 //go:noinline
@@ -645,9 +608,6 @@ func (i IngressTypeArray) ToIngressTypeArrayOutputWithContext(ctx context.Contex
 type IngressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressType)(nil)) }
-
-//go:noinline
 func (o IngressTypeArrayOutput) ToIngressTypeArrayOutput() IngressTypeArrayOutput { return o }
 
 //go:noinline
@@ -704,9 +664,6 @@ func (i IngressBackendArgs) ToIngressBackendOutputWithContext(ctx context.Contex
 
 // IngressBackendOutput is an output of IngressBackend.
 type IngressBackendOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressBackendOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressBackend)(nil)) }
 
 //go:noinline
 func (o IngressBackendOutput) ToIngressBackendOutput() IngressBackendOutput { return o }
@@ -781,9 +738,6 @@ func (i *ptrToIngressBackend) ToIngressBackendPtrOutputWithContext(ctx context.C
 
 // IngressBackendPtrOutput is an output of *IngressBackend.
 type IngressBackendPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressBackendPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressBackend)(nil)) }
 
 //go:noinline
 func (o IngressBackendPtrOutput) ToIngressBackendPtrOutput() IngressBackendPtrOutput { return o }
@@ -863,11 +817,6 @@ func (i IngressClassTypeArgs) ToIngressClassTypeOutputWithContext(ctx context.Co
 type IngressClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassType)(nil))
-}
-
-//go:noinline
 func (o IngressClassTypeOutput) ToIngressClassTypeOutput() IngressClassTypeOutput { return o }
 
 //go:noinline
@@ -923,11 +872,6 @@ func (i IngressClassTypeArray) ToIngressClassTypeArrayOutputWithContext(ctx cont
 
 // IngressClassTypeArrayOutput is an output of []IngressClassType.
 type IngressClassTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressClassType)(nil))
-}
 
 //go:noinline
 func (o IngressClassTypeArrayOutput) ToIngressClassTypeArrayOutput() IngressClassTypeArrayOutput {
@@ -993,11 +937,6 @@ func (i IngressClassListTypeArgs) ToIngressClassListTypeOutputWithContext(ctx co
 
 // IngressClassListTypeOutput is an output of IngressClassListType.
 type IngressClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassListType)(nil))
-}
 
 //go:noinline
 func (o IngressClassListTypeOutput) ToIngressClassListTypeOutput() IngressClassListTypeOutput {
@@ -1071,11 +1010,6 @@ func (i IngressClassSpecArgs) ToIngressClassSpecOutputWithContext(ctx context.Co
 type IngressClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassSpec)(nil))
-}
-
-//go:noinline
 func (o IngressClassSpecOutput) ToIngressClassSpecOutput() IngressClassSpecOutput { return o }
 
 //go:noinline
@@ -1145,11 +1079,6 @@ func (i *ptrToIngressClassSpec) ToIngressClassSpecPtrOutputWithContext(ctx conte
 
 // IngressClassSpecPtrOutput is an output of *IngressClassSpec.
 type IngressClassSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassSpec)(nil))
-}
 
 //go:noinline
 func (o IngressClassSpecPtrOutput) ToIngressClassSpecPtrOutput() IngressClassSpecPtrOutput { return o }
@@ -1223,9 +1152,6 @@ func (i IngressListTypeArgs) ToIngressListTypeOutputWithContext(ctx context.Cont
 type IngressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressListType)(nil)) }
-
-//go:noinline
 func (o IngressListTypeOutput) ToIngressListTypeOutput() IngressListTypeOutput { return o }
 
 //go:noinline
@@ -1295,9 +1221,6 @@ func (i IngressRuleArgs) ToIngressRuleOutputWithContext(ctx context.Context) Ing
 type IngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressRule)(nil)) }
-
-//go:noinline
 func (o IngressRuleOutput) ToIngressRuleOutput() IngressRuleOutput { return o }
 
 //go:noinline
@@ -1341,9 +1264,6 @@ func (i IngressRuleArray) ToIngressRuleArrayOutputWithContext(ctx context.Contex
 
 // IngressRuleArrayOutput is an output of []IngressRule.
 type IngressRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressRule)(nil)) }
 
 //go:noinline
 func (o IngressRuleArrayOutput) ToIngressRuleArrayOutput() IngressRuleArrayOutput { return o }
@@ -1406,9 +1326,6 @@ func (i IngressSpecArgs) ToIngressSpecOutputWithContext(ctx context.Context) Ing
 
 // IngressSpecOutput is an output of IngressSpec.
 type IngressSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressSpec)(nil)) }
 
 //go:noinline
 func (o IngressSpecOutput) ToIngressSpecOutput() IngressSpecOutput { return o }
@@ -1488,9 +1405,6 @@ func (i *ptrToIngressSpec) ToIngressSpecPtrOutputWithContext(ctx context.Context
 type IngressSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressSpec)(nil)) }
-
-//go:noinline
 func (o IngressSpecPtrOutput) ToIngressSpecPtrOutput() IngressSpecPtrOutput { return o }
 
 //go:noinline
@@ -1559,9 +1473,6 @@ func (i IngressStatusArgs) ToIngressStatusOutputWithContext(ctx context.Context)
 type IngressStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressStatus)(nil)) }
-
-//go:noinline
 func (o IngressStatusOutput) ToIngressStatusOutput() IngressStatusOutput { return o }
 
 //go:noinline
@@ -1624,9 +1535,6 @@ func (i *ptrToIngressStatus) ToIngressStatusPtrOutputWithContext(ctx context.Con
 type IngressStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressStatus)(nil)) }
-
-//go:noinline
 func (o IngressStatusPtrOutput) ToIngressStatusPtrOutput() IngressStatusPtrOutput { return o }
 
 //go:noinline
@@ -1684,9 +1592,6 @@ func (i IngressTLSArgs) ToIngressTLSOutputWithContext(ctx context.Context) Ingre
 type IngressTLSOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTLSOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLS)(nil)) }
-
-//go:noinline
 func (o IngressTLSOutput) ToIngressTLSOutput() IngressTLSOutput { return o }
 
 //go:noinline
@@ -1728,9 +1633,6 @@ func (i IngressTLSArray) ToIngressTLSArrayOutputWithContext(ctx context.Context)
 
 // IngressTLSArrayOutput is an output of []IngressTLS.
 type IngressTLSArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressTLSArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IngressTLS)(nil)) }
 
 //go:noinline
 func (o IngressTLSArrayOutput) ToIngressTLSArrayOutput() IngressTLSArrayOutput { return o }
@@ -1793,9 +1695,6 @@ func (i ParentReferenceArgs) ToParentReferenceOutputWithContext(ctx context.Cont
 
 // ParentReferenceOutput is an output of ParentReference.
 type ParentReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferenceOutput) ElementType() reflect.Type { return impl.ElemOf((*ParentReference)(nil)) }
 
 //go:noinline
 func (o ParentReferenceOutput) ToParentReferenceOutput() ParentReferenceOutput { return o }
@@ -1879,9 +1778,6 @@ func (i ServiceCIDRTypeArgs) ToServiceCIDRTypeOutputWithContext(ctx context.Cont
 type ServiceCIDRTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRType)(nil)) }
-
-//go:noinline
 func (o ServiceCIDRTypeOutput) ToServiceCIDRTypeOutput() ServiceCIDRTypeOutput { return o }
 
 //go:noinline
@@ -1940,11 +1836,6 @@ func (i ServiceCIDRTypeArray) ToServiceCIDRTypeArrayOutputWithContext(ctx contex
 
 // ServiceCIDRTypeArrayOutput is an output of []ServiceCIDRType.
 type ServiceCIDRTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ServiceCIDRType)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRTypeArrayOutput) ToServiceCIDRTypeArrayOutput() ServiceCIDRTypeArrayOutput {
@@ -2012,11 +1903,6 @@ func (i ServiceCIDRListTypeArgs) ToServiceCIDRListTypeOutputWithContext(ctx cont
 type ServiceCIDRListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRListType)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRListTypeOutput) ToServiceCIDRListTypeOutput() ServiceCIDRListTypeOutput { return o }
 
 //go:noinline
@@ -2080,9 +1966,6 @@ func (i ServiceCIDRSpecArgs) ToServiceCIDRSpecOutputWithContext(ctx context.Cont
 
 // ServiceCIDRSpecOutput is an output of ServiceCIDRSpec.
 type ServiceCIDRSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRSpec)(nil)) }
 
 //go:noinline
 func (o ServiceCIDRSpecOutput) ToServiceCIDRSpecOutput() ServiceCIDRSpecOutput { return o }
@@ -2149,11 +2032,6 @@ func (i *ptrToServiceCIDRSpec) ToServiceCIDRSpecPtrOutputWithContext(ctx context
 type ServiceCIDRSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRSpec)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPtrOutput) ToServiceCIDRSpecPtrOutput() ServiceCIDRSpecPtrOutput { return o }
 
 //go:noinline
@@ -2209,11 +2087,6 @@ func (i ServiceCIDRStatusArgs) ToServiceCIDRStatusOutputWithContext(ctx context.
 
 // ServiceCIDRStatusOutput is an output of ServiceCIDRStatus.
 type ServiceCIDRStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRStatus)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusOutput) ToServiceCIDRStatusOutput() ServiceCIDRStatusOutput { return o }
@@ -2280,11 +2153,6 @@ func (i *ptrToServiceCIDRStatus) ToServiceCIDRStatusPtrOutputWithContext(ctx con
 
 // ServiceCIDRStatusPtrOutput is an output of *ServiceCIDRStatus.
 type ServiceCIDRStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRStatus)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPtrOutput) ToServiceCIDRStatusPtrOutput() ServiceCIDRStatusPtrOutput {

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -76,3 +78,64 @@ var declarations = impl.Package{
 		{Interface: (*SchedulingPtrInput)(nil), Value: SchedulingArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (RuntimeClassOutput) ElementType() reflect.Type { return impl.TypeOf((*RuntimeClass)(nil)) }
+
+//go:noinline
+func (RuntimeClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RuntimeClass)(nil)) }
+
+//go:noinline
+func (RuntimeClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*RuntimeClass)(nil))
+}
+
+//go:noinline
+func (RuntimeClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RuntimeClassList)(nil))
+}
+
+//go:noinline
+func (RuntimeClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*RuntimeClassList)(nil))
+}
+
+//go:noinline
+func (RuntimeClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*RuntimeClassList)(nil))
+}
+
+//go:noinline
+func (OverheadOutput) ElementType() reflect.Type { return impl.ElemOf((*Overhead)(nil)) }
+
+//go:noinline
+func (OverheadPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Overhead)(nil)) }
+
+//go:noinline
+func (RuntimeClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuntimeClassType)(nil))
+}
+
+//go:noinline
+func (RuntimeClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]RuntimeClassType)(nil))
+}
+
+//go:noinline
+func (RuntimeClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuntimeClassListType)(nil))
+}
+
+//go:noinline
+func (RuntimeClassSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuntimeClassSpec)(nil))
+}
+
+//go:noinline
+func (SchedulingOutput) ElementType() reflect.Type { return impl.ElemOf((*Scheduling)(nil)) }
+
+//go:noinline
+func (SchedulingPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Scheduling)(nil)) }

@@ -48,9 +48,6 @@ func (i OverheadArgs) ToOverheadOutputWithContext(ctx context.Context) OverheadO
 type OverheadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OverheadOutput) ElementType() reflect.Type { return impl.ElemOf((*Overhead)(nil)) }
-
-//go:noinline
 func (o OverheadOutput) ToOverheadOutput() OverheadOutput { return o }
 
 //go:noinline
@@ -109,9 +106,6 @@ func (i *ptrToOverhead) ToOverheadPtrOutputWithContext(ctx context.Context) Over
 
 // OverheadPtrOutput is an output of *Overhead.
 type OverheadPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OverheadPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Overhead)(nil)) }
 
 //go:noinline
 func (o OverheadPtrOutput) ToOverheadPtrOutput() OverheadPtrOutput { return o }
@@ -179,11 +173,6 @@ func (i RuntimeClassTypeArgs) ToRuntimeClassTypeOutputWithContext(ctx context.Co
 type RuntimeClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassType)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassTypeOutput) ToRuntimeClassTypeOutput() RuntimeClassTypeOutput { return o }
 
 //go:noinline
@@ -239,11 +228,6 @@ func (i RuntimeClassTypeArray) ToRuntimeClassTypeArrayOutputWithContext(ctx cont
 
 // RuntimeClassTypeArrayOutput is an output of []RuntimeClassType.
 type RuntimeClassTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]RuntimeClassType)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassTypeArrayOutput) ToRuntimeClassTypeArrayOutput() RuntimeClassTypeArrayOutput {
@@ -309,11 +293,6 @@ func (i RuntimeClassListTypeArgs) ToRuntimeClassListTypeOutputWithContext(ctx co
 
 // RuntimeClassListTypeOutput is an output of RuntimeClassListType.
 type RuntimeClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassListType)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassListTypeOutput) ToRuntimeClassListTypeOutput() RuntimeClassListTypeOutput {
@@ -391,11 +370,6 @@ func (i RuntimeClassSpecArgs) ToRuntimeClassSpecOutputWithContext(ctx context.Co
 type RuntimeClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassSpec)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassSpecOutput) ToRuntimeClassSpecOutput() RuntimeClassSpecOutput { return o }
 
 //go:noinline
@@ -458,9 +432,6 @@ func (i SchedulingArgs) ToSchedulingOutputWithContext(ctx context.Context) Sched
 
 // SchedulingOutput is an output of Scheduling.
 type SchedulingOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SchedulingOutput) ElementType() reflect.Type { return impl.ElemOf((*Scheduling)(nil)) }
 
 //go:noinline
 func (o SchedulingOutput) ToSchedulingOutput() SchedulingOutput { return o }
@@ -526,9 +497,6 @@ func (i *ptrToScheduling) ToSchedulingPtrOutputWithContext(ctx context.Context) 
 
 // SchedulingPtrOutput is an output of *Scheduling.
 type SchedulingPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SchedulingPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Scheduling)(nil)) }
 
 //go:noinline
 func (o SchedulingPtrOutput) ToSchedulingPtrOutput() SchedulingPtrOutput { return o }

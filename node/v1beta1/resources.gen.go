@@ -104,9 +104,6 @@ func (i *RuntimeClass) ToRuntimeClassOutputWithContext(ctx context.Context) Runt
 type RuntimeClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassOutput) ElementType() reflect.Type { return impl.TypeOf((*RuntimeClass)(nil)) }
-
-//go:noinline
 func (o RuntimeClassOutput) ToRuntimeClassOutput() RuntimeClassOutput { return o }
 
 //go:noinline
@@ -172,9 +169,6 @@ func (i RuntimeClassArray) ToRuntimeClassArrayOutputWithContext(ctx context.Cont
 type RuntimeClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RuntimeClass)(nil)) }
-
-//go:noinline
 func (o RuntimeClassArrayOutput) ToRuntimeClassArrayOutput() RuntimeClassArrayOutput { return o }
 
 //go:noinline
@@ -215,11 +209,6 @@ func (i RuntimeClassMap) ToRuntimeClassMapOutputWithContext(ctx context.Context)
 
 // RuntimeClassMapOutput is an output of map[string]*RuntimeClass.
 type RuntimeClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RuntimeClass)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassMapOutput) ToRuntimeClassMapOutput() RuntimeClassMapOutput { return o }
@@ -323,11 +312,6 @@ func (i *RuntimeClassList) ToRuntimeClassListOutputWithContext(ctx context.Conte
 type RuntimeClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RuntimeClassList)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassListOutput) ToRuntimeClassListOutput() RuntimeClassListOutput { return o }
 
 //go:noinline
@@ -385,11 +369,6 @@ func (i RuntimeClassListArray) ToRuntimeClassListArrayOutputWithContext(ctx cont
 type RuntimeClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*RuntimeClassList)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassListArrayOutput) ToRuntimeClassListArrayOutput() RuntimeClassListArrayOutput {
 	return o
 }
@@ -432,11 +411,6 @@ func (i RuntimeClassListMap) ToRuntimeClassListMapOutputWithContext(ctx context.
 
 // RuntimeClassListMapOutput is an output of map[string]*RuntimeClassList.
 type RuntimeClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RuntimeClassList)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassListMapOutput) ToRuntimeClassListMapOutput() RuntimeClassListMapOutput { return o }

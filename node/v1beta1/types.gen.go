@@ -48,9 +48,6 @@ func (i OverheadArgs) ToOverheadOutputWithContext(ctx context.Context) OverheadO
 type OverheadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OverheadOutput) ElementType() reflect.Type { return impl.ElemOf((*Overhead)(nil)) }
-
-//go:noinline
 func (o OverheadOutput) ToOverheadOutput() OverheadOutput { return o }
 
 //go:noinline
@@ -109,9 +106,6 @@ func (i *ptrToOverhead) ToOverheadPtrOutputWithContext(ctx context.Context) Over
 
 // OverheadPtrOutput is an output of *Overhead.
 type OverheadPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OverheadPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Overhead)(nil)) }
 
 //go:noinline
 func (o OverheadPtrOutput) ToOverheadPtrOutput() OverheadPtrOutput { return o }
@@ -187,11 +181,6 @@ func (i RuntimeClassTypeArgs) ToRuntimeClassTypeOutputWithContext(ctx context.Co
 type RuntimeClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassType)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassTypeOutput) ToRuntimeClassTypeOutput() RuntimeClassTypeOutput { return o }
 
 //go:noinline
@@ -259,11 +248,6 @@ func (i RuntimeClassTypeArray) ToRuntimeClassTypeArrayOutputWithContext(ctx cont
 type RuntimeClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]RuntimeClassType)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassTypeArrayOutput) ToRuntimeClassTypeArrayOutput() RuntimeClassTypeArrayOutput {
 	return o
 }
@@ -327,11 +311,6 @@ func (i RuntimeClassListTypeArgs) ToRuntimeClassListTypeOutputWithContext(ctx co
 
 // RuntimeClassListTypeOutput is an output of RuntimeClassListType.
 type RuntimeClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassListType)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassListTypeOutput) ToRuntimeClassListTypeOutput() RuntimeClassListTypeOutput {
@@ -405,9 +384,6 @@ func (i SchedulingArgs) ToSchedulingOutputWithContext(ctx context.Context) Sched
 type SchedulingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SchedulingOutput) ElementType() reflect.Type { return impl.ElemOf((*Scheduling)(nil)) }
-
-//go:noinline
 func (o SchedulingOutput) ToSchedulingOutput() SchedulingOutput { return o }
 
 //go:noinline
@@ -471,9 +447,6 @@ func (i *ptrToScheduling) ToSchedulingPtrOutputWithContext(ctx context.Context) 
 
 // SchedulingPtrOutput is an output of *Scheduling.
 type SchedulingPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SchedulingPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*Scheduling)(nil)) }
 
 //go:noinline
 func (o SchedulingPtrOutput) ToSchedulingPtrOutput() SchedulingPtrOutput { return o }

@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -73,4 +75,75 @@ var declarations = impl.Package{
 		{Interface: (*PodDisruptionBudgetStatusInput)(nil), Value: PodDisruptionBudgetStatusArgs{}},
 		{Interface: (*PodDisruptionBudgetStatusPtrInput)(nil), Value: PodDisruptionBudgetStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodDisruptionBudgetOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudget)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodDisruptionBudget)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodDisruptionBudget)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetList)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodDisruptionBudgetList)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodDisruptionBudgetList)(nil))
+}
+
+//go:noinline
+func (EvictionOutput) ElementType() reflect.Type { return impl.ElemOf((*Eviction)(nil)) }
+
+//go:noinline
+func (PodDisruptionBudgetTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetType)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodDisruptionBudgetType)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetListType)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetSpec)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetSpec)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetStatus)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetStatus)(nil))
 }

@@ -99,11 +99,6 @@ func (i *PodDisruptionBudget) ToPodDisruptionBudgetOutputWithContext(ctx context
 type PodDisruptionBudgetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudget)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetOutput) ToPodDisruptionBudgetOutput() PodDisruptionBudgetOutput { return o }
 
 //go:noinline
@@ -166,11 +161,6 @@ func (i PodDisruptionBudgetArray) ToPodDisruptionBudgetArrayOutputWithContext(ct
 type PodDisruptionBudgetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodDisruptionBudget)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetArrayOutput) ToPodDisruptionBudgetArrayOutput() PodDisruptionBudgetArrayOutput {
 	return o
 }
@@ -213,11 +203,6 @@ func (i PodDisruptionBudgetMap) ToPodDisruptionBudgetMapOutputWithContext(ctx co
 
 // PodDisruptionBudgetMapOutput is an output of map[string]*PodDisruptionBudget.
 type PodDisruptionBudgetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodDisruptionBudget)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetMapOutput) ToPodDisruptionBudgetMapOutput() PodDisruptionBudgetMapOutput {
@@ -323,11 +308,6 @@ func (i *PodDisruptionBudgetList) ToPodDisruptionBudgetListOutputWithContext(ctx
 type PodDisruptionBudgetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetList)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetListOutput) ToPodDisruptionBudgetListOutput() PodDisruptionBudgetListOutput {
 	return o
 }
@@ -387,11 +367,6 @@ func (i PodDisruptionBudgetListArray) ToPodDisruptionBudgetListArrayOutputWithCo
 type PodDisruptionBudgetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodDisruptionBudgetList)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetListArrayOutput) ToPodDisruptionBudgetListArrayOutput() PodDisruptionBudgetListArrayOutput {
 	return o
 }
@@ -434,11 +409,6 @@ func (i PodDisruptionBudgetListMap) ToPodDisruptionBudgetListMapOutputWithContex
 
 // PodDisruptionBudgetListMapOutput is an output of map[string]*PodDisruptionBudgetList.
 type PodDisruptionBudgetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodDisruptionBudgetList)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetListMapOutput) ToPodDisruptionBudgetListMapOutput() PodDisruptionBudgetListMapOutput {

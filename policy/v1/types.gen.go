@@ -58,9 +58,6 @@ func (i EvictionArgs) ToEvictionOutputWithContext(ctx context.Context) EvictionO
 type EvictionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionOutput) ElementType() reflect.Type { return impl.ElemOf((*Eviction)(nil)) }
-
-//go:noinline
 func (o EvictionOutput) ToEvictionOutput() EvictionOutput { return o }
 
 //go:noinline
@@ -142,11 +139,6 @@ func (i PodDisruptionBudgetTypeArgs) ToPodDisruptionBudgetTypeOutputWithContext(
 type PodDisruptionBudgetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetType)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetTypeOutput) ToPodDisruptionBudgetTypeOutput() PodDisruptionBudgetTypeOutput {
 	return o
 }
@@ -209,11 +201,6 @@ func (i PodDisruptionBudgetTypeArray) ToPodDisruptionBudgetTypeArrayOutputWithCo
 
 // PodDisruptionBudgetTypeArrayOutput is an output of []PodDisruptionBudgetType.
 type PodDisruptionBudgetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodDisruptionBudgetType)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetTypeArrayOutput) ToPodDisruptionBudgetTypeArrayOutput() PodDisruptionBudgetTypeArrayOutput {
@@ -279,11 +266,6 @@ func (i PodDisruptionBudgetListTypeArgs) ToPodDisruptionBudgetListTypeOutputWith
 
 // PodDisruptionBudgetListTypeOutput is an output of PodDisruptionBudgetListType.
 type PodDisruptionBudgetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetListType)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetListTypeOutput) ToPodDisruptionBudgetListTypeOutput() PodDisruptionBudgetListTypeOutput {
@@ -367,11 +349,6 @@ func (i PodDisruptionBudgetSpecArgs) ToPodDisruptionBudgetSpecOutputWithContext(
 type PodDisruptionBudgetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetSpec)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetSpecOutput) ToPodDisruptionBudgetSpecOutput() PodDisruptionBudgetSpecOutput {
 	return o
 }
@@ -453,11 +430,6 @@ func (i *ptrToPodDisruptionBudgetSpec) ToPodDisruptionBudgetSpecPtrOutputWithCon
 
 // PodDisruptionBudgetSpecPtrOutput is an output of *PodDisruptionBudgetSpec.
 type PodDisruptionBudgetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetSpec)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetSpecPtrOutput) ToPodDisruptionBudgetSpecPtrOutput() PodDisruptionBudgetSpecPtrOutput {
@@ -558,11 +530,6 @@ func (i PodDisruptionBudgetStatusArgs) ToPodDisruptionBudgetStatusOutputWithCont
 type PodDisruptionBudgetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetStatus)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetStatusOutput) ToPodDisruptionBudgetStatusOutput() PodDisruptionBudgetStatusOutput {
 	return o
 }
@@ -659,11 +626,6 @@ func (i *ptrToPodDisruptionBudgetStatus) ToPodDisruptionBudgetStatusPtrOutputWit
 
 // PodDisruptionBudgetStatusPtrOutput is an output of *PodDisruptionBudgetStatus.
 type PodDisruptionBudgetStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetStatus)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetStatusPtrOutput) ToPodDisruptionBudgetStatusPtrOutput() PodDisruptionBudgetStatusPtrOutput {

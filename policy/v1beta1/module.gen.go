@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -163,4 +165,232 @@ var declarations = impl.Package{
 		{Interface: (*SupplementalGroupsStrategyOptionsInput)(nil), Value: SupplementalGroupsStrategyOptionsArgs{}},
 		{Interface: (*SupplementalGroupsStrategyOptionsPtrInput)(nil), Value: SupplementalGroupsStrategyOptionsArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodDisruptionBudgetOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudget)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodDisruptionBudget)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodDisruptionBudget)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetList)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodDisruptionBudgetList)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodDisruptionBudgetList)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicy)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSecurityPolicy)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSecurityPolicy)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicyList)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSecurityPolicyList)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSecurityPolicyList)(nil))
+}
+
+//go:noinline
+func (AllowedCSIDriverOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedCSIDriver)(nil))
+}
+
+//go:noinline
+func (AllowedCSIDriverArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedCSIDriver)(nil))
+}
+
+//go:noinline
+func (AllowedFlexVolumeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedFlexVolume)(nil))
+}
+
+//go:noinline
+func (AllowedFlexVolumeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedFlexVolume)(nil))
+}
+
+//go:noinline
+func (AllowedHostPathOutput) ElementType() reflect.Type { return impl.ElemOf((*AllowedHostPath)(nil)) }
+
+//go:noinline
+func (AllowedHostPathArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedHostPath)(nil))
+}
+
+//go:noinline
+func (EvictionOutput) ElementType() reflect.Type { return impl.ElemOf((*Eviction)(nil)) }
+
+//go:noinline
+func (FSGroupStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FSGroupStrategyOptions)(nil))
+}
+
+//go:noinline
+func (FSGroupStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FSGroupStrategyOptions)(nil))
+}
+
+//go:noinline
+func (HostPortRangeOutput) ElementType() reflect.Type { return impl.ElemOf((*HostPortRange)(nil)) }
+
+//go:noinline
+func (HostPortRangeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HostPortRange)(nil))
+}
+
+//go:noinline
+func (IDRangeOutput) ElementType() reflect.Type { return impl.ElemOf((*IDRange)(nil)) }
+
+//go:noinline
+func (IDRangeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IDRange)(nil)) }
+
+//go:noinline
+func (PodDisruptionBudgetTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetType)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodDisruptionBudgetType)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetListType)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetSpec)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetSpec)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetStatus)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetStatus)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicyType)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodSecurityPolicyType)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicyListType)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicySpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicySpec)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicySpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicySpec)(nil))
+}
+
+//go:noinline
+func (RunAsGroupStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RunAsGroupStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RunAsGroupStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RunAsGroupStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RunAsUserStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RunAsUserStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RunAsUserStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RunAsUserStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RuntimeClassStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuntimeClassStrategyOptions)(nil))
+}
+
+//go:noinline
+func (RuntimeClassStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RuntimeClassStrategyOptions)(nil))
+}
+
+//go:noinline
+func (SELinuxStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SELinuxStrategyOptions)(nil))
+}
+
+//go:noinline
+func (SELinuxStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SELinuxStrategyOptions)(nil))
+}
+
+//go:noinline
+func (SupplementalGroupsStrategyOptionsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SupplementalGroupsStrategyOptions)(nil))
+}
+
+//go:noinline
+func (SupplementalGroupsStrategyOptionsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SupplementalGroupsStrategyOptions)(nil))
 }

@@ -103,11 +103,6 @@ func (i *PodDisruptionBudget) ToPodDisruptionBudgetOutputWithContext(ctx context
 type PodDisruptionBudgetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudget)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetOutput) ToPodDisruptionBudgetOutput() PodDisruptionBudgetOutput { return o }
 
 //go:noinline
@@ -170,11 +165,6 @@ func (i PodDisruptionBudgetArray) ToPodDisruptionBudgetArrayOutputWithContext(ct
 type PodDisruptionBudgetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodDisruptionBudget)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetArrayOutput) ToPodDisruptionBudgetArrayOutput() PodDisruptionBudgetArrayOutput {
 	return o
 }
@@ -217,11 +207,6 @@ func (i PodDisruptionBudgetMap) ToPodDisruptionBudgetMapOutputWithContext(ctx co
 
 // PodDisruptionBudgetMapOutput is an output of map[string]*PodDisruptionBudget.
 type PodDisruptionBudgetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodDisruptionBudget)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetMapOutput) ToPodDisruptionBudgetMapOutput() PodDisruptionBudgetMapOutput {
@@ -331,11 +316,6 @@ func (i *PodDisruptionBudgetList) ToPodDisruptionBudgetListOutputWithContext(ctx
 type PodDisruptionBudgetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetList)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetListOutput) ToPodDisruptionBudgetListOutput() PodDisruptionBudgetListOutput {
 	return o
 }
@@ -395,11 +375,6 @@ func (i PodDisruptionBudgetListArray) ToPodDisruptionBudgetListArrayOutputWithCo
 type PodDisruptionBudgetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodDisruptionBudgetList)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetListArrayOutput) ToPodDisruptionBudgetListArrayOutput() PodDisruptionBudgetListArrayOutput {
 	return o
 }
@@ -442,11 +417,6 @@ func (i PodDisruptionBudgetListMap) ToPodDisruptionBudgetListMapOutputWithContex
 
 // PodDisruptionBudgetListMapOutput is an output of map[string]*PodDisruptionBudgetList.
 type PodDisruptionBudgetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodDisruptionBudgetList)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetListMapOutput) ToPodDisruptionBudgetListMapOutput() PodDisruptionBudgetListMapOutput {
@@ -548,11 +518,6 @@ func (i *PodSecurityPolicy) ToPodSecurityPolicyOutputWithContext(ctx context.Con
 type PodSecurityPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicy)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyOutput) ToPodSecurityPolicyOutput() PodSecurityPolicyOutput { return o }
 
 //go:noinline
@@ -610,11 +575,6 @@ func (i PodSecurityPolicyArray) ToPodSecurityPolicyArrayOutputWithContext(ctx co
 type PodSecurityPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSecurityPolicy)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyArrayOutput) ToPodSecurityPolicyArrayOutput() PodSecurityPolicyArrayOutput {
 	return o
 }
@@ -657,11 +617,6 @@ func (i PodSecurityPolicyMap) ToPodSecurityPolicyMapOutputWithContext(ctx contex
 
 // PodSecurityPolicyMapOutput is an output of map[string]*PodSecurityPolicy.
 type PodSecurityPolicyMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSecurityPolicy)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyMapOutput) ToPodSecurityPolicyMapOutput() PodSecurityPolicyMapOutput {
@@ -767,11 +722,6 @@ func (i *PodSecurityPolicyList) ToPodSecurityPolicyListOutputWithContext(ctx con
 type PodSecurityPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicyList)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyListOutput) ToPodSecurityPolicyListOutput() PodSecurityPolicyListOutput {
 	return o
 }
@@ -831,11 +781,6 @@ func (i PodSecurityPolicyListArray) ToPodSecurityPolicyListArrayOutputWithContex
 type PodSecurityPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSecurityPolicyList)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyListArrayOutput) ToPodSecurityPolicyListArrayOutput() PodSecurityPolicyListArrayOutput {
 	return o
 }
@@ -878,11 +823,6 @@ func (i PodSecurityPolicyListMap) ToPodSecurityPolicyListMapOutputWithContext(ct
 
 // PodSecurityPolicyListMapOutput is an output of map[string]*PodSecurityPolicyList.
 type PodSecurityPolicyListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSecurityPolicyList)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyListMapOutput) ToPodSecurityPolicyListMapOutput() PodSecurityPolicyListMapOutput {

@@ -50,11 +50,6 @@ func (i AllowedCSIDriverArgs) ToAllowedCSIDriverOutputWithContext(ctx context.Co
 type AllowedCSIDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedCSIDriverOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedCSIDriver)(nil))
-}
-
-//go:noinline
 func (o AllowedCSIDriverOutput) ToAllowedCSIDriverOutput() AllowedCSIDriverOutput { return o }
 
 //go:noinline
@@ -95,11 +90,6 @@ func (i AllowedCSIDriverArray) ToAllowedCSIDriverArrayOutputWithContext(ctx cont
 
 // AllowedCSIDriverArrayOutput is an output of []AllowedCSIDriver.
 type AllowedCSIDriverArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedCSIDriverArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedCSIDriver)(nil))
-}
 
 //go:noinline
 func (o AllowedCSIDriverArrayOutput) ToAllowedCSIDriverArrayOutput() AllowedCSIDriverArrayOutput {
@@ -156,11 +146,6 @@ func (i AllowedFlexVolumeArgs) ToAllowedFlexVolumeOutputWithContext(ctx context.
 type AllowedFlexVolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedFlexVolumeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedFlexVolume)(nil))
-}
-
-//go:noinline
 func (o AllowedFlexVolumeOutput) ToAllowedFlexVolumeOutput() AllowedFlexVolumeOutput { return o }
 
 //go:noinline
@@ -201,11 +186,6 @@ func (i AllowedFlexVolumeArray) ToAllowedFlexVolumeArrayOutputWithContext(ctx co
 
 // AllowedFlexVolumeArrayOutput is an output of []AllowedFlexVolume.
 type AllowedFlexVolumeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedFlexVolumeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedFlexVolume)(nil))
-}
 
 //go:noinline
 func (o AllowedFlexVolumeArrayOutput) ToAllowedFlexVolumeArrayOutput() AllowedFlexVolumeArrayOutput {
@@ -264,9 +244,6 @@ func (i AllowedHostPathArgs) ToAllowedHostPathOutputWithContext(ctx context.Cont
 type AllowedHostPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedHostPathOutput) ElementType() reflect.Type { return impl.ElemOf((*AllowedHostPath)(nil)) }
-
-//go:noinline
 func (o AllowedHostPathOutput) ToAllowedHostPathOutput() AllowedHostPathOutput { return o }
 
 //go:noinline
@@ -310,11 +287,6 @@ func (i AllowedHostPathArray) ToAllowedHostPathArrayOutputWithContext(ctx contex
 
 // AllowedHostPathArrayOutput is an output of []AllowedHostPath.
 type AllowedHostPathArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedHostPathArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedHostPath)(nil))
-}
 
 //go:noinline
 func (o AllowedHostPathArrayOutput) ToAllowedHostPathArrayOutput() AllowedHostPathArrayOutput {
@@ -376,9 +348,6 @@ func (i EvictionArgs) ToEvictionOutputWithContext(ctx context.Context) EvictionO
 
 // EvictionOutput is an output of Eviction.
 type EvictionOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionOutput) ElementType() reflect.Type { return impl.ElemOf((*Eviction)(nil)) }
 
 //go:noinline
 func (o EvictionOutput) ToEvictionOutput() EvictionOutput { return o }
@@ -448,11 +417,6 @@ func (i FSGroupStrategyOptionsArgs) ToFSGroupStrategyOptionsOutputWithContext(ct
 
 // FSGroupStrategyOptionsOutput is an output of FSGroupStrategyOptions.
 type FSGroupStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FSGroupStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FSGroupStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o FSGroupStrategyOptionsOutput) ToFSGroupStrategyOptionsOutput() FSGroupStrategyOptionsOutput {
@@ -528,11 +492,6 @@ func (i *ptrToFSGroupStrategyOptions) ToFSGroupStrategyOptionsPtrOutputWithConte
 type FSGroupStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FSGroupStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FSGroupStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o FSGroupStrategyOptionsPtrOutput) ToFSGroupStrategyOptionsPtrOutput() FSGroupStrategyOptionsPtrOutput {
 	return o
 }
@@ -599,9 +558,6 @@ func (i HostPortRangeArgs) ToHostPortRangeOutputWithContext(ctx context.Context)
 type HostPortRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HostPortRangeOutput) ElementType() reflect.Type { return impl.ElemOf((*HostPortRange)(nil)) }
-
-//go:noinline
 func (o HostPortRangeOutput) ToHostPortRangeOutput() HostPortRangeOutput { return o }
 
 //go:noinline
@@ -645,11 +601,6 @@ func (i HostPortRangeArray) ToHostPortRangeArrayOutputWithContext(ctx context.Co
 
 // HostPortRangeArrayOutput is an output of []HostPortRange.
 type HostPortRangeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostPortRangeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HostPortRange)(nil))
-}
 
 //go:noinline
 func (o HostPortRangeArrayOutput) ToHostPortRangeArrayOutput() HostPortRangeArrayOutput { return o }
@@ -704,9 +655,6 @@ func (i IDRangeArgs) ToIDRangeOutputWithContext(ctx context.Context) IDRangeOutp
 type IDRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IDRangeOutput) ElementType() reflect.Type { return impl.ElemOf((*IDRange)(nil)) }
-
-//go:noinline
 func (o IDRangeOutput) ToIDRangeOutput() IDRangeOutput { return o }
 
 //go:noinline
@@ -744,9 +692,6 @@ func (i IDRangeArray) ToIDRangeArrayOutputWithContext(ctx context.Context) IDRan
 
 // IDRangeArrayOutput is an output of []IDRange.
 type IDRangeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IDRangeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IDRange)(nil)) }
 
 //go:noinline
 func (o IDRangeArrayOutput) ToIDRangeArrayOutput() IDRangeArrayOutput { return o }
@@ -817,11 +762,6 @@ func (i PodDisruptionBudgetTypeArgs) ToPodDisruptionBudgetTypeOutputWithContext(
 type PodDisruptionBudgetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetType)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetTypeOutput) ToPodDisruptionBudgetTypeOutput() PodDisruptionBudgetTypeOutput {
 	return o
 }
@@ -884,11 +824,6 @@ func (i PodDisruptionBudgetTypeArray) ToPodDisruptionBudgetTypeArrayOutputWithCo
 
 // PodDisruptionBudgetTypeArrayOutput is an output of []PodDisruptionBudgetType.
 type PodDisruptionBudgetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodDisruptionBudgetType)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetTypeArrayOutput) ToPodDisruptionBudgetTypeArrayOutput() PodDisruptionBudgetTypeArrayOutput {
@@ -954,11 +889,6 @@ func (i PodDisruptionBudgetListTypeArgs) ToPodDisruptionBudgetListTypeOutputWith
 
 // PodDisruptionBudgetListTypeOutput is an output of PodDisruptionBudgetListType.
 type PodDisruptionBudgetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetListType)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetListTypeOutput) ToPodDisruptionBudgetListTypeOutput() PodDisruptionBudgetListTypeOutput {
@@ -1038,11 +968,6 @@ func (i PodDisruptionBudgetSpecArgs) ToPodDisruptionBudgetSpecOutputWithContext(
 type PodDisruptionBudgetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetSpec)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetSpecOutput) ToPodDisruptionBudgetSpecOutput() PodDisruptionBudgetSpecOutput {
 	return o
 }
@@ -1119,11 +1044,6 @@ func (i *ptrToPodDisruptionBudgetSpec) ToPodDisruptionBudgetSpecPtrOutputWithCon
 
 // PodDisruptionBudgetSpecPtrOutput is an output of *PodDisruptionBudgetSpec.
 type PodDisruptionBudgetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetSpec)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetSpecPtrOutput) ToPodDisruptionBudgetSpecPtrOutput() PodDisruptionBudgetSpecPtrOutput {
@@ -1213,11 +1133,6 @@ func (i PodDisruptionBudgetStatusArgs) ToPodDisruptionBudgetStatusOutputWithCont
 
 // PodDisruptionBudgetStatusOutput is an output of PodDisruptionBudgetStatus.
 type PodDisruptionBudgetStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetStatus)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetStatusOutput) ToPodDisruptionBudgetStatusOutput() PodDisruptionBudgetStatusOutput {
@@ -1311,11 +1226,6 @@ func (i *ptrToPodDisruptionBudgetStatus) ToPodDisruptionBudgetStatusPtrOutputWit
 
 // PodDisruptionBudgetStatusPtrOutput is an output of *PodDisruptionBudgetStatus.
 type PodDisruptionBudgetStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetStatus)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetStatusPtrOutput) ToPodDisruptionBudgetStatusPtrOutput() PodDisruptionBudgetStatusPtrOutput {
@@ -1414,11 +1324,6 @@ func (i PodSecurityPolicyTypeArgs) ToPodSecurityPolicyTypeOutputWithContext(ctx 
 type PodSecurityPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicyType)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyTypeOutput) ToPodSecurityPolicyTypeOutput() PodSecurityPolicyTypeOutput {
 	return o
 }
@@ -1476,11 +1381,6 @@ func (i PodSecurityPolicyTypeArray) ToPodSecurityPolicyTypeArrayOutputWithContex
 
 // PodSecurityPolicyTypeArrayOutput is an output of []PodSecurityPolicyType.
 type PodSecurityPolicyTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodSecurityPolicyType)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyTypeArrayOutput) ToPodSecurityPolicyTypeArrayOutput() PodSecurityPolicyTypeArrayOutput {
@@ -1546,11 +1446,6 @@ func (i PodSecurityPolicyListTypeArgs) ToPodSecurityPolicyListTypeOutputWithCont
 
 // PodSecurityPolicyListTypeOutput is an output of PodSecurityPolicyListType.
 type PodSecurityPolicyListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicyListType)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyListTypeOutput) ToPodSecurityPolicyListTypeOutput() PodSecurityPolicyListTypeOutput {
@@ -1712,11 +1607,6 @@ func (i PodSecurityPolicySpecArgs) ToPodSecurityPolicySpecOutputWithContext(ctx 
 
 // PodSecurityPolicySpecOutput is an output of PodSecurityPolicySpec.
 type PodSecurityPolicySpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicySpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicySpec)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicySpecOutput) ToPodSecurityPolicySpecOutput() PodSecurityPolicySpecOutput {
@@ -1902,11 +1792,6 @@ func (i *ptrToPodSecurityPolicySpec) ToPodSecurityPolicySpecPtrOutputWithContext
 type PodSecurityPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicySpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicySpec)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicySpecPtrOutput) ToPodSecurityPolicySpecPtrOutput() PodSecurityPolicySpecPtrOutput {
 	return o
 }
@@ -2085,11 +1970,6 @@ func (i RunAsGroupStrategyOptionsArgs) ToRunAsGroupStrategyOptionsOutputWithCont
 type RunAsGroupStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsGroupStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RunAsGroupStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o RunAsGroupStrategyOptionsOutput) ToRunAsGroupStrategyOptionsOutput() RunAsGroupStrategyOptionsOutput {
 	return o
 }
@@ -2163,11 +2043,6 @@ func (i *ptrToRunAsGroupStrategyOptions) ToRunAsGroupStrategyOptionsPtrOutputWit
 type RunAsGroupStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsGroupStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RunAsGroupStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o RunAsGroupStrategyOptionsPtrOutput) ToRunAsGroupStrategyOptionsPtrOutput() RunAsGroupStrategyOptionsPtrOutput {
 	return o
 }
@@ -2234,11 +2109,6 @@ func (i RunAsUserStrategyOptionsArgs) ToRunAsUserStrategyOptionsOutputWithContex
 
 // RunAsUserStrategyOptionsOutput is an output of RunAsUserStrategyOptions.
 type RunAsUserStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RunAsUserStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RunAsUserStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o RunAsUserStrategyOptionsOutput) ToRunAsUserStrategyOptionsOutput() RunAsUserStrategyOptionsOutput {
@@ -2314,11 +2184,6 @@ func (i *ptrToRunAsUserStrategyOptions) ToRunAsUserStrategyOptionsPtrOutputWithC
 type RunAsUserStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsUserStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RunAsUserStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o RunAsUserStrategyOptionsPtrOutput) ToRunAsUserStrategyOptionsPtrOutput() RunAsUserStrategyOptionsPtrOutput {
 	return o
 }
@@ -2385,11 +2250,6 @@ func (i RuntimeClassStrategyOptionsArgs) ToRuntimeClassStrategyOptionsOutputWith
 
 // RuntimeClassStrategyOptionsOutput is an output of RuntimeClassStrategyOptions.
 type RuntimeClassStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassStrategyOptionsOutput) ToRuntimeClassStrategyOptionsOutput() RuntimeClassStrategyOptionsOutput {
@@ -2465,11 +2325,6 @@ func (i *ptrToRuntimeClassStrategyOptions) ToRuntimeClassStrategyOptionsPtrOutpu
 type RuntimeClassStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RuntimeClassStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassStrategyOptionsPtrOutput) ToRuntimeClassStrategyOptionsPtrOutput() RuntimeClassStrategyOptionsPtrOutput {
 	return o
 }
@@ -2536,11 +2391,6 @@ func (i SELinuxStrategyOptionsArgs) ToSELinuxStrategyOptionsOutputWithContext(ct
 
 // SELinuxStrategyOptionsOutput is an output of SELinuxStrategyOptions.
 type SELinuxStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SELinuxStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o SELinuxStrategyOptionsOutput) ToSELinuxStrategyOptionsOutput() SELinuxStrategyOptionsOutput {
@@ -2616,11 +2466,6 @@ func (i *ptrToSELinuxStrategyOptions) ToSELinuxStrategyOptionsPtrOutputWithConte
 type SELinuxStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SELinuxStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SELinuxStrategyOptions)(nil))
-}
-
-//go:noinline
 func (o SELinuxStrategyOptionsPtrOutput) ToSELinuxStrategyOptionsPtrOutput() SELinuxStrategyOptionsPtrOutput {
 	return o
 }
@@ -2687,11 +2532,6 @@ func (i SupplementalGroupsStrategyOptionsArgs) ToSupplementalGroupsStrategyOptio
 
 // SupplementalGroupsStrategyOptionsOutput is an output of SupplementalGroupsStrategyOptions.
 type SupplementalGroupsStrategyOptionsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SupplementalGroupsStrategyOptionsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SupplementalGroupsStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o SupplementalGroupsStrategyOptionsOutput) ToSupplementalGroupsStrategyOptionsOutput() SupplementalGroupsStrategyOptionsOutput {
@@ -2765,11 +2605,6 @@ func (i *ptrToSupplementalGroupsStrategyOptions) ToSupplementalGroupsStrategyOpt
 
 // SupplementalGroupsStrategyOptionsPtrOutput is an output of *SupplementalGroupsStrategyOptions.
 type SupplementalGroupsStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SupplementalGroupsStrategyOptionsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SupplementalGroupsStrategyOptions)(nil))
-}
 
 //go:noinline
 func (o SupplementalGroupsStrategyOptionsPtrOutput) ToSupplementalGroupsStrategyOptionsPtrOutput() SupplementalGroupsStrategyOptionsPtrOutput {

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -210,3 +212,175 @@ var declarations = impl.Package{
 		{Interface: (*SubjectArrayInput)(nil), Value: SubjectArray(nil)},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ClusterRoleOutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterRole)(nil)) }
+
+//go:noinline
+func (ClusterRoleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ClusterRole)(nil)) }
+
+//go:noinline
+func (ClusterRoleMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterRole)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterRoleBinding)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterRoleBinding)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterRoleBinding)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterRoleBindingList)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterRoleBindingList)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterRoleBindingList)(nil))
+}
+
+//go:noinline
+func (ClusterRoleListOutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterRoleList)(nil)) }
+
+//go:noinline
+func (ClusterRoleListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterRoleList)(nil))
+}
+
+//go:noinline
+func (ClusterRoleListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterRoleList)(nil))
+}
+
+//go:noinline
+func (RoleOutput) ElementType() reflect.Type { return impl.TypeOf((*Role)(nil)) }
+
+//go:noinline
+func (RoleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Role)(nil)) }
+
+//go:noinline
+func (RoleMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Role)(nil)) }
+
+//go:noinline
+func (RoleBindingOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleBinding)(nil)) }
+
+//go:noinline
+func (RoleBindingArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RoleBinding)(nil)) }
+
+//go:noinline
+func (RoleBindingMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*RoleBinding)(nil))
+}
+
+//go:noinline
+func (RoleBindingListOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleBindingList)(nil)) }
+
+//go:noinline
+func (RoleBindingListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*RoleBindingList)(nil))
+}
+
+//go:noinline
+func (RoleBindingListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*RoleBindingList)(nil))
+}
+
+//go:noinline
+func (RoleListOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleList)(nil)) }
+
+//go:noinline
+func (RoleListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RoleList)(nil)) }
+
+//go:noinline
+func (RoleListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*RoleList)(nil)) }
+
+//go:noinline
+func (AggregationRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*AggregationRule)(nil)) }
+
+//go:noinline
+func (AggregationRulePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AggregationRule)(nil))
+}
+
+//go:noinline
+func (ClusterRoleTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ClusterRoleType)(nil)) }
+
+//go:noinline
+func (ClusterRoleTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ClusterRoleType)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterRoleBindingType)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ClusterRoleBindingType)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterRoleBindingListType)(nil))
+}
+
+//go:noinline
+func (ClusterRoleListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterRoleListType)(nil))
+}
+
+//go:noinline
+func (PolicyRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*PolicyRule)(nil)) }
+
+//go:noinline
+func (PolicyRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PolicyRule)(nil)) }
+
+//go:noinline
+func (RoleTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleType)(nil)) }
+
+//go:noinline
+func (RoleTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]RoleType)(nil)) }
+
+//go:noinline
+func (RoleBindingTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleBindingType)(nil)) }
+
+//go:noinline
+func (RoleBindingTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]RoleBindingType)(nil))
+}
+
+//go:noinline
+func (RoleBindingListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RoleBindingListType)(nil))
+}
+
+//go:noinline
+func (RoleListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleListType)(nil)) }
+
+//go:noinline
+func (RoleRefOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleRef)(nil)) }
+
+//go:noinline
+func (SubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*Subject)(nil)) }
+
+//go:noinline
+func (SubjectArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Subject)(nil)) }

@@ -97,9 +97,6 @@ func (i *ClusterRole) ToClusterRoleOutputWithContext(ctx context.Context) Cluste
 type ClusterRoleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleOutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterRole)(nil)) }
-
-//go:noinline
 func (o ClusterRoleOutput) ToClusterRoleOutput() ClusterRoleOutput { return o }
 
 //go:noinline
@@ -160,9 +157,6 @@ func (i ClusterRoleArray) ToClusterRoleArrayOutputWithContext(ctx context.Contex
 type ClusterRoleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ClusterRole)(nil)) }
-
-//go:noinline
 func (o ClusterRoleArrayOutput) ToClusterRoleArrayOutput() ClusterRoleArrayOutput { return o }
 
 //go:noinline
@@ -201,11 +195,6 @@ func (i ClusterRoleMap) ToClusterRoleMapOutputWithContext(ctx context.Context) C
 
 // ClusterRoleMapOutput is an output of map[string]*ClusterRole.
 type ClusterRoleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRole)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleMapOutput) ToClusterRoleMapOutput() ClusterRoleMapOutput { return o }
@@ -308,11 +297,6 @@ func (i *ClusterRoleBinding) ToClusterRoleBindingOutputWithContext(ctx context.C
 type ClusterRoleBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterRoleBinding)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingOutput) ToClusterRoleBindingOutput() ClusterRoleBindingOutput { return o }
 
 //go:noinline
@@ -375,11 +359,6 @@ func (i ClusterRoleBindingArray) ToClusterRoleBindingArrayOutputWithContext(ctx 
 type ClusterRoleBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterRoleBinding)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingArrayOutput) ToClusterRoleBindingArrayOutput() ClusterRoleBindingArrayOutput {
 	return o
 }
@@ -422,11 +401,6 @@ func (i ClusterRoleBindingMap) ToClusterRoleBindingMapOutputWithContext(ctx cont
 
 // ClusterRoleBindingMapOutput is an output of map[string]*ClusterRoleBinding.
 type ClusterRoleBindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleBindingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRoleBinding)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleBindingMapOutput) ToClusterRoleBindingMapOutput() ClusterRoleBindingMapOutput {
@@ -532,11 +506,6 @@ func (i *ClusterRoleBindingList) ToClusterRoleBindingListOutputWithContext(ctx c
 type ClusterRoleBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterRoleBindingList)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingListOutput) ToClusterRoleBindingListOutput() ClusterRoleBindingListOutput {
 	return o
 }
@@ -596,11 +565,6 @@ func (i ClusterRoleBindingListArray) ToClusterRoleBindingListArrayOutputWithCont
 type ClusterRoleBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterRoleBindingList)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingListArrayOutput) ToClusterRoleBindingListArrayOutput() ClusterRoleBindingListArrayOutput {
 	return o
 }
@@ -643,11 +607,6 @@ func (i ClusterRoleBindingListMap) ToClusterRoleBindingListMapOutputWithContext(
 
 // ClusterRoleBindingListMapOutput is an output of map[string]*ClusterRoleBindingList.
 type ClusterRoleBindingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleBindingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRoleBindingList)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleBindingListMapOutput) ToClusterRoleBindingListMapOutput() ClusterRoleBindingListMapOutput {
@@ -749,9 +708,6 @@ func (i *ClusterRoleList) ToClusterRoleListOutputWithContext(ctx context.Context
 type ClusterRoleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleListOutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterRoleList)(nil)) }
-
-//go:noinline
 func (o ClusterRoleListOutput) ToClusterRoleListOutput() ClusterRoleListOutput { return o }
 
 //go:noinline
@@ -807,11 +763,6 @@ func (i ClusterRoleListArray) ToClusterRoleListArrayOutputWithContext(ctx contex
 type ClusterRoleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterRoleList)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleListArrayOutput) ToClusterRoleListArrayOutput() ClusterRoleListArrayOutput {
 	return o
 }
@@ -854,11 +805,6 @@ func (i ClusterRoleListMap) ToClusterRoleListMapOutputWithContext(ctx context.Co
 
 // ClusterRoleListMapOutput is an output of map[string]*ClusterRoleList.
 type ClusterRoleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRoleList)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleListMapOutput) ToClusterRoleListMapOutput() ClusterRoleListMapOutput { return o }
@@ -954,9 +900,6 @@ func (i *Role) ToRoleOutputWithContext(ctx context.Context) RoleOutput {
 type RoleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleOutput) ElementType() reflect.Type { return impl.TypeOf((*Role)(nil)) }
-
-//go:noinline
 func (o RoleOutput) ToRoleOutput() RoleOutput { return o }
 
 //go:noinline
@@ -1008,9 +951,6 @@ func (i RoleArray) ToRoleArrayOutputWithContext(ctx context.Context) RoleArrayOu
 type RoleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Role)(nil)) }
-
-//go:noinline
 func (o RoleArrayOutput) ToRoleArrayOutput() RoleArrayOutput { return o }
 
 //go:noinline
@@ -1043,9 +983,6 @@ func (i RoleMap) ToRoleMapOutputWithContext(ctx context.Context) RoleMapOutput {
 
 // RoleMapOutput is an output of map[string]*Role.
 type RoleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Role)(nil)) }
 
 //go:noinline
 func (o RoleMapOutput) ToRoleMapOutput() RoleMapOutput { return o }
@@ -1144,9 +1081,6 @@ func (i *RoleBinding) ToRoleBindingOutputWithContext(ctx context.Context) RoleBi
 type RoleBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleBinding)(nil)) }
-
-//go:noinline
 func (o RoleBindingOutput) ToRoleBindingOutput() RoleBindingOutput { return o }
 
 //go:noinline
@@ -1207,9 +1141,6 @@ func (i RoleBindingArray) ToRoleBindingArrayOutputWithContext(ctx context.Contex
 type RoleBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RoleBinding)(nil)) }
-
-//go:noinline
 func (o RoleBindingArrayOutput) ToRoleBindingArrayOutput() RoleBindingArrayOutput { return o }
 
 //go:noinline
@@ -1248,11 +1179,6 @@ func (i RoleBindingMap) ToRoleBindingMapOutputWithContext(ctx context.Context) R
 
 // RoleBindingMapOutput is an output of map[string]*RoleBinding.
 type RoleBindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleBindingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RoleBinding)(nil))
-}
 
 //go:noinline
 func (o RoleBindingMapOutput) ToRoleBindingMapOutput() RoleBindingMapOutput { return o }
@@ -1352,9 +1278,6 @@ func (i *RoleBindingList) ToRoleBindingListOutputWithContext(ctx context.Context
 type RoleBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingListOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleBindingList)(nil)) }
-
-//go:noinline
 func (o RoleBindingListOutput) ToRoleBindingListOutput() RoleBindingListOutput { return o }
 
 //go:noinline
@@ -1410,11 +1333,6 @@ func (i RoleBindingListArray) ToRoleBindingListArrayOutputWithContext(ctx contex
 type RoleBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*RoleBindingList)(nil))
-}
-
-//go:noinline
 func (o RoleBindingListArrayOutput) ToRoleBindingListArrayOutput() RoleBindingListArrayOutput {
 	return o
 }
@@ -1457,11 +1375,6 @@ func (i RoleBindingListMap) ToRoleBindingListMapOutputWithContext(ctx context.Co
 
 // RoleBindingListMapOutput is an output of map[string]*RoleBindingList.
 type RoleBindingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleBindingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RoleBindingList)(nil))
-}
 
 //go:noinline
 func (o RoleBindingListMapOutput) ToRoleBindingListMapOutput() RoleBindingListMapOutput { return o }
@@ -1557,9 +1470,6 @@ func (i *RoleList) ToRoleListOutputWithContext(ctx context.Context) RoleListOutp
 type RoleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleListOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleList)(nil)) }
-
-//go:noinline
 func (o RoleListOutput) ToRoleListOutput() RoleListOutput { return o }
 
 //go:noinline
@@ -1613,9 +1523,6 @@ func (i RoleListArray) ToRoleListArrayOutputWithContext(ctx context.Context) Rol
 type RoleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RoleList)(nil)) }
-
-//go:noinline
 func (o RoleListArrayOutput) ToRoleListArrayOutput() RoleListArrayOutput { return o }
 
 //go:noinline
@@ -1654,9 +1561,6 @@ func (i RoleListMap) ToRoleListMapOutputWithContext(ctx context.Context) RoleLis
 
 // RoleListMapOutput is an output of map[string]*RoleList.
 type RoleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*RoleList)(nil)) }
 
 //go:noinline
 func (o RoleListMapOutput) ToRoleListMapOutput() RoleListMapOutput { return o }

@@ -49,9 +49,6 @@ func (i AggregationRuleArgs) ToAggregationRuleOutputWithContext(ctx context.Cont
 type AggregationRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AggregationRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*AggregationRule)(nil)) }
-
-//go:noinline
 func (o AggregationRuleOutput) ToAggregationRuleOutput() AggregationRuleOutput { return o }
 
 //go:noinline
@@ -114,11 +111,6 @@ func (i *ptrToAggregationRule) ToAggregationRulePtrOutputWithContext(ctx context
 
 // AggregationRulePtrOutput is an output of *AggregationRule.
 type AggregationRulePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AggregationRulePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AggregationRule)(nil))
-}
 
 //go:noinline
 func (o AggregationRulePtrOutput) ToAggregationRulePtrOutput() AggregationRulePtrOutput { return o }
@@ -192,9 +184,6 @@ func (i ClusterRoleTypeArgs) ToClusterRoleTypeOutputWithContext(ctx context.Cont
 type ClusterRoleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*ClusterRoleType)(nil)) }
-
-//go:noinline
 func (o ClusterRoleTypeOutput) ToClusterRoleTypeOutput() ClusterRoleTypeOutput { return o }
 
 //go:noinline
@@ -253,11 +242,6 @@ func (i ClusterRoleTypeArray) ToClusterRoleTypeArrayOutputWithContext(ctx contex
 
 // ClusterRoleTypeArrayOutput is an output of []ClusterRoleType.
 type ClusterRoleTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ClusterRoleType)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleTypeArrayOutput) ToClusterRoleTypeArrayOutput() ClusterRoleTypeArrayOutput {
@@ -330,11 +314,6 @@ func (i ClusterRoleBindingTypeArgs) ToClusterRoleBindingTypeOutputWithContext(ct
 type ClusterRoleBindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterRoleBindingType)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingTypeOutput) ToClusterRoleBindingTypeOutput() ClusterRoleBindingTypeOutput {
 	return o
 }
@@ -397,11 +376,6 @@ func (i ClusterRoleBindingTypeArray) ToClusterRoleBindingTypeArrayOutputWithCont
 
 // ClusterRoleBindingTypeArrayOutput is an output of []ClusterRoleBindingType.
 type ClusterRoleBindingTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleBindingTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ClusterRoleBindingType)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleBindingTypeArrayOutput) ToClusterRoleBindingTypeArrayOutput() ClusterRoleBindingTypeArrayOutput {
@@ -467,11 +441,6 @@ func (i ClusterRoleBindingListTypeArgs) ToClusterRoleBindingListTypeOutputWithCo
 
 // ClusterRoleBindingListTypeOutput is an output of ClusterRoleBindingListType.
 type ClusterRoleBindingListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleBindingListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterRoleBindingListType)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleBindingListTypeOutput) ToClusterRoleBindingListTypeOutput() ClusterRoleBindingListTypeOutput {
@@ -552,11 +521,6 @@ func (i ClusterRoleListTypeArgs) ToClusterRoleListTypeOutputWithContext(ctx cont
 
 // ClusterRoleListTypeOutput is an output of ClusterRoleListType.
 type ClusterRoleListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterRoleListType)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleListTypeOutput) ToClusterRoleListTypeOutput() ClusterRoleListTypeOutput { return o }
@@ -640,9 +604,6 @@ func (i PolicyRuleArgs) ToPolicyRuleOutputWithContext(ctx context.Context) Polic
 type PolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PolicyRuleOutput) ElementType() reflect.Type { return impl.ElemOf((*PolicyRule)(nil)) }
-
-//go:noinline
 func (o PolicyRuleOutput) ToPolicyRuleOutput() PolicyRuleOutput { return o }
 
 //go:noinline
@@ -699,9 +660,6 @@ func (i PolicyRuleArray) ToPolicyRuleArrayOutputWithContext(ctx context.Context)
 
 // PolicyRuleArrayOutput is an output of []PolicyRule.
 type PolicyRuleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyRuleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PolicyRule)(nil)) }
 
 //go:noinline
 func (o PolicyRuleArrayOutput) ToPolicyRuleArrayOutput() PolicyRuleArrayOutput { return o }
@@ -764,9 +722,6 @@ func (i RoleTypeArgs) ToRoleTypeOutputWithContext(ctx context.Context) RoleTypeO
 type RoleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleType)(nil)) }
-
-//go:noinline
 func (o RoleTypeOutput) ToRoleTypeOutput() RoleTypeOutput { return o }
 
 //go:noinline
@@ -818,9 +773,6 @@ func (i RoleTypeArray) ToRoleTypeArrayOutputWithContext(ctx context.Context) Rol
 
 // RoleTypeArrayOutput is an output of []RoleType.
 type RoleTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]RoleType)(nil)) }
 
 //go:noinline
 func (o RoleTypeArrayOutput) ToRoleTypeArrayOutput() RoleTypeArrayOutput { return o }
@@ -889,9 +841,6 @@ func (i RoleBindingTypeArgs) ToRoleBindingTypeOutputWithContext(ctx context.Cont
 type RoleBindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleBindingType)(nil)) }
-
-//go:noinline
 func (o RoleBindingTypeOutput) ToRoleBindingTypeOutput() RoleBindingTypeOutput { return o }
 
 //go:noinline
@@ -950,11 +899,6 @@ func (i RoleBindingTypeArray) ToRoleBindingTypeArrayOutputWithContext(ctx contex
 
 // RoleBindingTypeArrayOutput is an output of []RoleBindingType.
 type RoleBindingTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleBindingTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]RoleBindingType)(nil))
-}
 
 //go:noinline
 func (o RoleBindingTypeArrayOutput) ToRoleBindingTypeArrayOutput() RoleBindingTypeArrayOutput {
@@ -1020,11 +964,6 @@ func (i RoleBindingListTypeArgs) ToRoleBindingListTypeOutputWithContext(ctx cont
 
 // RoleBindingListTypeOutput is an output of RoleBindingListType.
 type RoleBindingListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleBindingListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RoleBindingListType)(nil))
-}
 
 //go:noinline
 func (o RoleBindingListTypeOutput) ToRoleBindingListTypeOutput() RoleBindingListTypeOutput { return o }
@@ -1103,9 +1042,6 @@ func (i RoleListTypeArgs) ToRoleListTypeOutputWithContext(ctx context.Context) R
 type RoleListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleListType)(nil)) }
-
-//go:noinline
 func (o RoleListTypeOutput) ToRoleListTypeOutput() RoleListTypeOutput { return o }
 
 //go:noinline
@@ -1177,9 +1113,6 @@ func (i RoleRefArgs) ToRoleRefOutputWithContext(ctx context.Context) RoleRefOutp
 type RoleRefOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleRefOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleRef)(nil)) }
-
-//go:noinline
 func (o RoleRefOutput) ToRoleRefOutput() RoleRefOutput { return o }
 
 //go:noinline
@@ -1248,9 +1181,6 @@ func (i SubjectArgs) ToSubjectOutputWithContext(ctx context.Context) SubjectOutp
 type SubjectOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectOutput) ElementType() reflect.Type { return impl.ElemOf((*Subject)(nil)) }
-
-//go:noinline
 func (o SubjectOutput) ToSubjectOutput() SubjectOutput { return o }
 
 //go:noinline
@@ -1302,9 +1232,6 @@ func (i SubjectArray) ToSubjectArrayOutputWithContext(ctx context.Context) Subje
 
 // SubjectArrayOutput is an output of []Subject.
 type SubjectArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Subject)(nil)) }
 
 //go:noinline
 func (o SubjectArrayOutput) ToSubjectArrayOutput() SubjectArrayOutput { return o }

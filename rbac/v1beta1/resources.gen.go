@@ -101,9 +101,6 @@ func (i *ClusterRole) ToClusterRoleOutputWithContext(ctx context.Context) Cluste
 type ClusterRoleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleOutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterRole)(nil)) }
-
-//go:noinline
 func (o ClusterRoleOutput) ToClusterRoleOutput() ClusterRoleOutput { return o }
 
 //go:noinline
@@ -164,9 +161,6 @@ func (i ClusterRoleArray) ToClusterRoleArrayOutputWithContext(ctx context.Contex
 type ClusterRoleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ClusterRole)(nil)) }
-
-//go:noinline
 func (o ClusterRoleArrayOutput) ToClusterRoleArrayOutput() ClusterRoleArrayOutput { return o }
 
 //go:noinline
@@ -205,11 +199,6 @@ func (i ClusterRoleMap) ToClusterRoleMapOutputWithContext(ctx context.Context) C
 
 // ClusterRoleMapOutput is an output of map[string]*ClusterRole.
 type ClusterRoleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRole)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleMapOutput) ToClusterRoleMapOutput() ClusterRoleMapOutput { return o }
@@ -316,11 +305,6 @@ func (i *ClusterRoleBinding) ToClusterRoleBindingOutputWithContext(ctx context.C
 type ClusterRoleBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterRoleBinding)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingOutput) ToClusterRoleBindingOutput() ClusterRoleBindingOutput { return o }
 
 //go:noinline
@@ -383,11 +367,6 @@ func (i ClusterRoleBindingArray) ToClusterRoleBindingArrayOutputWithContext(ctx 
 type ClusterRoleBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterRoleBinding)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingArrayOutput) ToClusterRoleBindingArrayOutput() ClusterRoleBindingArrayOutput {
 	return o
 }
@@ -430,11 +409,6 @@ func (i ClusterRoleBindingMap) ToClusterRoleBindingMapOutputWithContext(ctx cont
 
 // ClusterRoleBindingMapOutput is an output of map[string]*ClusterRoleBinding.
 type ClusterRoleBindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleBindingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRoleBinding)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleBindingMapOutput) ToClusterRoleBindingMapOutput() ClusterRoleBindingMapOutput {
@@ -544,11 +518,6 @@ func (i *ClusterRoleBindingList) ToClusterRoleBindingListOutputWithContext(ctx c
 type ClusterRoleBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterRoleBindingList)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingListOutput) ToClusterRoleBindingListOutput() ClusterRoleBindingListOutput {
 	return o
 }
@@ -608,11 +577,6 @@ func (i ClusterRoleBindingListArray) ToClusterRoleBindingListArrayOutputWithCont
 type ClusterRoleBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterRoleBindingList)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingListArrayOutput) ToClusterRoleBindingListArrayOutput() ClusterRoleBindingListArrayOutput {
 	return o
 }
@@ -655,11 +619,6 @@ func (i ClusterRoleBindingListMap) ToClusterRoleBindingListMapOutputWithContext(
 
 // ClusterRoleBindingListMapOutput is an output of map[string]*ClusterRoleBindingList.
 type ClusterRoleBindingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleBindingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRoleBindingList)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleBindingListMapOutput) ToClusterRoleBindingListMapOutput() ClusterRoleBindingListMapOutput {
@@ -765,9 +724,6 @@ func (i *ClusterRoleList) ToClusterRoleListOutputWithContext(ctx context.Context
 type ClusterRoleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleListOutput) ElementType() reflect.Type { return impl.TypeOf((*ClusterRoleList)(nil)) }
-
-//go:noinline
 func (o ClusterRoleListOutput) ToClusterRoleListOutput() ClusterRoleListOutput { return o }
 
 //go:noinline
@@ -823,11 +779,6 @@ func (i ClusterRoleListArray) ToClusterRoleListArrayOutputWithContext(ctx contex
 type ClusterRoleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterRoleList)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleListArrayOutput) ToClusterRoleListArrayOutput() ClusterRoleListArrayOutput {
 	return o
 }
@@ -870,11 +821,6 @@ func (i ClusterRoleListMap) ToClusterRoleListMapOutputWithContext(ctx context.Co
 
 // ClusterRoleListMapOutput is an output of map[string]*ClusterRoleList.
 type ClusterRoleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRoleList)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleListMapOutput) ToClusterRoleListMapOutput() ClusterRoleListMapOutput { return o }
@@ -974,9 +920,6 @@ func (i *Role) ToRoleOutputWithContext(ctx context.Context) RoleOutput {
 type RoleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleOutput) ElementType() reflect.Type { return impl.TypeOf((*Role)(nil)) }
-
-//go:noinline
 func (o RoleOutput) ToRoleOutput() RoleOutput { return o }
 
 //go:noinline
@@ -1028,9 +971,6 @@ func (i RoleArray) ToRoleArrayOutputWithContext(ctx context.Context) RoleArrayOu
 type RoleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Role)(nil)) }
-
-//go:noinline
 func (o RoleArrayOutput) ToRoleArrayOutput() RoleArrayOutput { return o }
 
 //go:noinline
@@ -1063,9 +1003,6 @@ func (i RoleMap) ToRoleMapOutputWithContext(ctx context.Context) RoleMapOutput {
 
 // RoleMapOutput is an output of map[string]*Role.
 type RoleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Role)(nil)) }
 
 //go:noinline
 func (o RoleMapOutput) ToRoleMapOutput() RoleMapOutput { return o }
@@ -1168,9 +1105,6 @@ func (i *RoleBinding) ToRoleBindingOutputWithContext(ctx context.Context) RoleBi
 type RoleBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleBinding)(nil)) }
-
-//go:noinline
 func (o RoleBindingOutput) ToRoleBindingOutput() RoleBindingOutput { return o }
 
 //go:noinline
@@ -1231,9 +1165,6 @@ func (i RoleBindingArray) ToRoleBindingArrayOutputWithContext(ctx context.Contex
 type RoleBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RoleBinding)(nil)) }
-
-//go:noinline
 func (o RoleBindingArrayOutput) ToRoleBindingArrayOutput() RoleBindingArrayOutput { return o }
 
 //go:noinline
@@ -1272,11 +1203,6 @@ func (i RoleBindingMap) ToRoleBindingMapOutputWithContext(ctx context.Context) R
 
 // RoleBindingMapOutput is an output of map[string]*RoleBinding.
 type RoleBindingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleBindingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RoleBinding)(nil))
-}
 
 //go:noinline
 func (o RoleBindingMapOutput) ToRoleBindingMapOutput() RoleBindingMapOutput { return o }
@@ -1380,9 +1306,6 @@ func (i *RoleBindingList) ToRoleBindingListOutputWithContext(ctx context.Context
 type RoleBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingListOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleBindingList)(nil)) }
-
-//go:noinline
 func (o RoleBindingListOutput) ToRoleBindingListOutput() RoleBindingListOutput { return o }
 
 //go:noinline
@@ -1438,11 +1361,6 @@ func (i RoleBindingListArray) ToRoleBindingListArrayOutputWithContext(ctx contex
 type RoleBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*RoleBindingList)(nil))
-}
-
-//go:noinline
 func (o RoleBindingListArrayOutput) ToRoleBindingListArrayOutput() RoleBindingListArrayOutput {
 	return o
 }
@@ -1485,11 +1403,6 @@ func (i RoleBindingListMap) ToRoleBindingListMapOutputWithContext(ctx context.Co
 
 // RoleBindingListMapOutput is an output of map[string]*RoleBindingList.
 type RoleBindingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleBindingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RoleBindingList)(nil))
-}
 
 //go:noinline
 func (o RoleBindingListMapOutput) ToRoleBindingListMapOutput() RoleBindingListMapOutput { return o }
@@ -1589,9 +1502,6 @@ func (i *RoleList) ToRoleListOutputWithContext(ctx context.Context) RoleListOutp
 type RoleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleListOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleList)(nil)) }
-
-//go:noinline
 func (o RoleListOutput) ToRoleListOutput() RoleListOutput { return o }
 
 //go:noinline
@@ -1645,9 +1555,6 @@ func (i RoleListArray) ToRoleListArrayOutputWithContext(ctx context.Context) Rol
 type RoleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RoleList)(nil)) }
-
-//go:noinline
 func (o RoleListArrayOutput) ToRoleListArrayOutput() RoleListArrayOutput { return o }
 
 //go:noinline
@@ -1686,9 +1593,6 @@ func (i RoleListMap) ToRoleListMapOutputWithContext(ctx context.Context) RoleLis
 
 // RoleListMapOutput is an output of map[string]*RoleList.
 type RoleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleListMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*RoleList)(nil)) }
 
 //go:noinline
 func (o RoleListMapOutput) ToRoleListMapOutput() RoleListMapOutput { return o }

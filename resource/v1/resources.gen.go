@@ -94,9 +94,6 @@ func (i *DeviceClass) ToDeviceClassOutputWithContext(ctx context.Context) Device
 type DeviceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClass)(nil)) }
-
-//go:noinline
 func (o DeviceClassOutput) ToDeviceClassOutput() DeviceClassOutput { return o }
 
 //go:noinline
@@ -152,9 +149,6 @@ func (i DeviceClassArray) ToDeviceClassArrayOutputWithContext(ctx context.Contex
 type DeviceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*DeviceClass)(nil)) }
-
-//go:noinline
 func (o DeviceClassArrayOutput) ToDeviceClassArrayOutput() DeviceClassArrayOutput { return o }
 
 //go:noinline
@@ -193,11 +187,6 @@ func (i DeviceClassMap) ToDeviceClassMapOutputWithContext(ctx context.Context) D
 
 // DeviceClassMapOutput is an output of map[string]*DeviceClass.
 type DeviceClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceClass)(nil))
-}
 
 //go:noinline
 func (o DeviceClassMapOutput) ToDeviceClassMapOutput() DeviceClassMapOutput { return o }
@@ -297,9 +286,6 @@ func (i *DeviceClassList) ToDeviceClassListOutputWithContext(ctx context.Context
 type DeviceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClassList)(nil)) }
-
-//go:noinline
 func (o DeviceClassListOutput) ToDeviceClassListOutput() DeviceClassListOutput { return o }
 
 //go:noinline
@@ -355,11 +341,6 @@ func (i DeviceClassListArray) ToDeviceClassListArrayOutputWithContext(ctx contex
 type DeviceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceClassList)(nil))
-}
-
-//go:noinline
 func (o DeviceClassListArrayOutput) ToDeviceClassListArrayOutput() DeviceClassListArrayOutput {
 	return o
 }
@@ -402,11 +383,6 @@ func (i DeviceClassListMap) ToDeviceClassListMapOutputWithContext(ctx context.Co
 
 // DeviceClassListMapOutput is an output of map[string]*DeviceClassList.
 type DeviceClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceClassList)(nil))
-}
 
 //go:noinline
 func (o DeviceClassListMapOutput) ToDeviceClassListMapOutput() DeviceClassListMapOutput { return o }
@@ -507,9 +483,6 @@ func (i *DeviceTaintRule) ToDeviceTaintRuleOutputWithContext(ctx context.Context
 type DeviceTaintRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceTaintRule)(nil)) }
-
-//go:noinline
 func (o DeviceTaintRuleOutput) ToDeviceTaintRuleOutput() DeviceTaintRuleOutput { return o }
 
 //go:noinline
@@ -570,11 +543,6 @@ func (i DeviceTaintRuleArray) ToDeviceTaintRuleArrayOutputWithContext(ctx contex
 type DeviceTaintRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceTaintRule)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleArrayOutput) ToDeviceTaintRuleArrayOutput() DeviceTaintRuleArrayOutput {
 	return o
 }
@@ -617,11 +585,6 @@ func (i DeviceTaintRuleMap) ToDeviceTaintRuleMapOutputWithContext(ctx context.Co
 
 // DeviceTaintRuleMapOutput is an output of map[string]*DeviceTaintRule.
 type DeviceTaintRuleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceTaintRule)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleMapOutput) ToDeviceTaintRuleMapOutput() DeviceTaintRuleMapOutput { return o }
@@ -723,11 +686,6 @@ func (i *DeviceTaintRuleList) ToDeviceTaintRuleListOutputWithContext(ctx context
 type DeviceTaintRuleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRuleList)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleListOutput) ToDeviceTaintRuleListOutput() DeviceTaintRuleListOutput { return o }
 
 //go:noinline
@@ -785,11 +743,6 @@ func (i DeviceTaintRuleListArray) ToDeviceTaintRuleListArrayOutputWithContext(ct
 type DeviceTaintRuleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceTaintRuleList)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleListArrayOutput) ToDeviceTaintRuleListArrayOutput() DeviceTaintRuleListArrayOutput {
 	return o
 }
@@ -832,11 +785,6 @@ func (i DeviceTaintRuleListMap) ToDeviceTaintRuleListMapOutputWithContext(ctx co
 
 // DeviceTaintRuleListMapOutput is an output of map[string]*DeviceTaintRuleList.
 type DeviceTaintRuleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceTaintRuleList)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleListMapOutput) ToDeviceTaintRuleListMapOutput() DeviceTaintRuleListMapOutput {
@@ -937,9 +885,6 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
-
-//go:noinline
 func (o ResourceClaimOutput) ToResourceClaimOutput() ResourceClaimOutput { return o }
 
 //go:noinline
@@ -1000,11 +945,6 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaim)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimArrayOutput) ToResourceClaimArrayOutput() ResourceClaimArrayOutput { return o }
 
 //go:noinline
@@ -1045,11 +985,6 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 
 // ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimMapOutput) ToResourceClaimMapOutput() ResourceClaimMapOutput { return o }
@@ -1149,11 +1084,6 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListOutput) ToResourceClaimListOutput() ResourceClaimListOutput { return o }
 
 //go:noinline
@@ -1211,11 +1141,6 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListArrayOutput) ToResourceClaimListArrayOutput() ResourceClaimListArrayOutput {
 	return o
 }
@@ -1258,11 +1183,6 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 
 // ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListMapOutput) ToResourceClaimListMapOutput() ResourceClaimListMapOutput {
@@ -1368,11 +1288,6 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateOutput) ToResourceClaimTemplateOutput() ResourceClaimTemplateOutput {
 	return o
 }
@@ -1432,11 +1347,6 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateArrayOutput) ToResourceClaimTemplateArrayOutput() ResourceClaimTemplateArrayOutput {
 	return o
 }
@@ -1479,11 +1389,6 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 
 // ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateMapOutput) ToResourceClaimTemplateMapOutput() ResourceClaimTemplateMapOutput {
@@ -1589,11 +1494,6 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListOutput) ToResourceClaimTemplateListOutput() ResourceClaimTemplateListOutput {
 	return o
 }
@@ -1653,11 +1553,6 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListArrayOutput) ToResourceClaimTemplateListArrayOutput() ResourceClaimTemplateListArrayOutput {
 	return o
 }
@@ -1700,11 +1595,6 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 
 // ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListMapOutput) ToResourceClaimTemplateListMapOutput() ResourceClaimTemplateListMapOutput {
@@ -1804,9 +1694,6 @@ func (i *ResourceSlice) ToResourceSliceOutputWithContext(ctx context.Context) Re
 type ResourceSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceSlice)(nil)) }
-
-//go:noinline
 func (o ResourceSliceOutput) ToResourceSliceOutput() ResourceSliceOutput { return o }
 
 //go:noinline
@@ -1862,11 +1749,6 @@ func (i ResourceSliceArray) ToResourceSliceArrayOutputWithContext(ctx context.Co
 type ResourceSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSlice)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceArrayOutput) ToResourceSliceArrayOutput() ResourceSliceArrayOutput { return o }
 
 //go:noinline
@@ -1907,11 +1789,6 @@ func (i ResourceSliceMap) ToResourceSliceMapOutputWithContext(ctx context.Contex
 
 // ResourceSliceMapOutput is an output of map[string]*ResourceSlice.
 type ResourceSliceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSlice)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceMapOutput) ToResourceSliceMapOutput() ResourceSliceMapOutput { return o }
@@ -2011,11 +1888,6 @@ func (i *ResourceSliceList) ToResourceSliceListOutputWithContext(ctx context.Con
 type ResourceSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSliceList)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceListOutput) ToResourceSliceListOutput() ResourceSliceListOutput { return o }
 
 //go:noinline
@@ -2073,11 +1945,6 @@ func (i ResourceSliceListArray) ToResourceSliceListArrayOutputWithContext(ctx co
 type ResourceSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSliceList)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceListArrayOutput) ToResourceSliceListArrayOutput() ResourceSliceListArrayOutput {
 	return o
 }
@@ -2120,11 +1987,6 @@ func (i ResourceSliceListMap) ToResourceSliceListMapOutputWithContext(ctx contex
 
 // ResourceSliceListMapOutput is an output of map[string]*ResourceSliceList.
 type ResourceSliceListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSliceList)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceListMapOutput) ToResourceSliceListMapOutput() ResourceSliceListMapOutput {

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -232,4 +234,266 @@ var declarations = impl.Package{
 		{Interface: (*ResourceClassParametersReferenceInput)(nil), Value: ResourceClassParametersReferenceArgs{}},
 		{Interface: (*ResourceClassParametersReferencePtrInput)(nil), Value: ResourceClassParametersReferenceArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodSchedulingOutput) ElementType() reflect.Type { return impl.TypeOf((*PodScheduling)(nil)) }
+
+//go:noinline
+func (PodSchedulingArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodScheduling)(nil))
+}
+
+//go:noinline
+func (PodSchedulingMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodScheduling)(nil))
+}
+
+//go:noinline
+func (PodSchedulingListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingList)(nil))
+}
+
+//go:noinline
+func (PodSchedulingListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSchedulingList)(nil))
+}
+
+//go:noinline
+func (PodSchedulingListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSchedulingList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
+
+//go:noinline
+func (ResourceClaimArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceClaimMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClass)(nil)) }
+
+//go:noinline
+func (ResourceClassArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClass)(nil))
+}
+
+//go:noinline
+func (ResourceClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClass)(nil))
+}
+
+//go:noinline
+func (ResourceClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassList)(nil))
+}
+
+//go:noinline
+func (ResourceClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClassList)(nil))
+}
+
+//go:noinline
+func (ResourceClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClassList)(nil))
+}
+
+//go:noinline
+func (AllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocationResult)(nil))
+}
+
+//go:noinline
+func (AllocationResultPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllocationResult)(nil))
+}
+
+//go:noinline
+func (PodSchedulingTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodSchedulingType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingListType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingSpec)(nil))
+}
+
+//go:noinline
+func (PodSchedulingStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingStatus)(nil))
+}
+
+//go:noinline
+func (PodSchedulingStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimParametersReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimParametersReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSchedulingStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimSchedulingStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSpec)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
+}
+
+//go:noinline
+func (ResourceClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassType)(nil))
+}
+
+//go:noinline
+func (ResourceClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClassType)(nil))
+}
+
+//go:noinline
+func (ResourceClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassListType)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassParametersReference)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassParametersReference)(nil))
 }

@@ -96,9 +96,6 @@ func (i *PodScheduling) ToPodSchedulingOutputWithContext(ctx context.Context) Po
 type PodSchedulingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingOutput) ElementType() reflect.Type { return impl.TypeOf((*PodScheduling)(nil)) }
-
-//go:noinline
 func (o PodSchedulingOutput) ToPodSchedulingOutput() PodSchedulingOutput { return o }
 
 //go:noinline
@@ -159,11 +156,6 @@ func (i PodSchedulingArray) ToPodSchedulingArrayOutputWithContext(ctx context.Co
 type PodSchedulingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodScheduling)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingArrayOutput) ToPodSchedulingArrayOutput() PodSchedulingArrayOutput { return o }
 
 //go:noinline
@@ -204,11 +196,6 @@ func (i PodSchedulingMap) ToPodSchedulingMapOutputWithContext(ctx context.Contex
 
 // PodSchedulingMapOutput is an output of map[string]*PodScheduling.
 type PodSchedulingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodScheduling)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingMapOutput) ToPodSchedulingMapOutput() PodSchedulingMapOutput { return o }
@@ -308,11 +295,6 @@ func (i *PodSchedulingList) ToPodSchedulingListOutputWithContext(ctx context.Con
 type PodSchedulingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingList)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingListOutput) ToPodSchedulingListOutput() PodSchedulingListOutput { return o }
 
 //go:noinline
@@ -370,11 +352,6 @@ func (i PodSchedulingListArray) ToPodSchedulingListArrayOutputWithContext(ctx co
 type PodSchedulingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSchedulingList)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingListArrayOutput) ToPodSchedulingListArrayOutput() PodSchedulingListArrayOutput {
 	return o
 }
@@ -417,11 +394,6 @@ func (i PodSchedulingListMap) ToPodSchedulingListMapOutputWithContext(ctx contex
 
 // PodSchedulingListMapOutput is an output of map[string]*PodSchedulingList.
 type PodSchedulingListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSchedulingList)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingListMapOutput) ToPodSchedulingListMapOutput() PodSchedulingListMapOutput {
@@ -522,9 +494,6 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
-
-//go:noinline
 func (o ResourceClaimOutput) ToResourceClaimOutput() ResourceClaimOutput { return o }
 
 //go:noinline
@@ -585,11 +554,6 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaim)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimArrayOutput) ToResourceClaimArrayOutput() ResourceClaimArrayOutput { return o }
 
 //go:noinline
@@ -630,11 +594,6 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 
 // ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimMapOutput) ToResourceClaimMapOutput() ResourceClaimMapOutput { return o }
@@ -734,11 +693,6 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListOutput) ToResourceClaimListOutput() ResourceClaimListOutput { return o }
 
 //go:noinline
@@ -796,11 +750,6 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListArrayOutput) ToResourceClaimListArrayOutput() ResourceClaimListArrayOutput {
 	return o
 }
@@ -843,11 +792,6 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 
 // ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListMapOutput) ToResourceClaimListMapOutput() ResourceClaimListMapOutput {
@@ -953,11 +897,6 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateOutput) ToResourceClaimTemplateOutput() ResourceClaimTemplateOutput {
 	return o
 }
@@ -1017,11 +956,6 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateArrayOutput) ToResourceClaimTemplateArrayOutput() ResourceClaimTemplateArrayOutput {
 	return o
 }
@@ -1064,11 +998,6 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 
 // ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateMapOutput) ToResourceClaimTemplateMapOutput() ResourceClaimTemplateMapOutput {
@@ -1174,11 +1103,6 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListOutput) ToResourceClaimTemplateListOutput() ResourceClaimTemplateListOutput {
 	return o
 }
@@ -1238,11 +1162,6 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListArrayOutput) ToResourceClaimTemplateListArrayOutput() ResourceClaimTemplateListArrayOutput {
 	return o
 }
@@ -1285,11 +1204,6 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 
 // ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListMapOutput) ToResourceClaimTemplateListMapOutput() ResourceClaimTemplateListMapOutput {
@@ -1395,9 +1309,6 @@ func (i *ResourceClass) ToResourceClassOutputWithContext(ctx context.Context) Re
 type ResourceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClass)(nil)) }
-
-//go:noinline
 func (o ResourceClassOutput) ToResourceClassOutput() ResourceClassOutput { return o }
 
 //go:noinline
@@ -1463,11 +1374,6 @@ func (i ResourceClassArray) ToResourceClassArrayOutputWithContext(ctx context.Co
 type ResourceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClass)(nil))
-}
-
-//go:noinline
 func (o ResourceClassArrayOutput) ToResourceClassArrayOutput() ResourceClassArrayOutput { return o }
 
 //go:noinline
@@ -1508,11 +1414,6 @@ func (i ResourceClassMap) ToResourceClassMapOutputWithContext(ctx context.Contex
 
 // ResourceClassMapOutput is an output of map[string]*ResourceClass.
 type ResourceClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClass)(nil))
-}
 
 //go:noinline
 func (o ResourceClassMapOutput) ToResourceClassMapOutput() ResourceClassMapOutput { return o }
@@ -1612,11 +1513,6 @@ func (i *ResourceClassList) ToResourceClassListOutputWithContext(ctx context.Con
 type ResourceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassList)(nil))
-}
-
-//go:noinline
 func (o ResourceClassListOutput) ToResourceClassListOutput() ResourceClassListOutput { return o }
 
 //go:noinline
@@ -1674,11 +1570,6 @@ func (i ResourceClassListArray) ToResourceClassListArrayOutputWithContext(ctx co
 type ResourceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClassList)(nil))
-}
-
-//go:noinline
 func (o ResourceClassListArrayOutput) ToResourceClassListArrayOutput() ResourceClassListArrayOutput {
 	return o
 }
@@ -1721,11 +1612,6 @@ func (i ResourceClassListMap) ToResourceClassListMapOutputWithContext(ctx contex
 
 // ResourceClassListMapOutput is an output of map[string]*ResourceClassList.
 type ResourceClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClassList)(nil))
-}
 
 //go:noinline
 func (o ResourceClassListMapOutput) ToResourceClassListMapOutput() ResourceClassListMapOutput {

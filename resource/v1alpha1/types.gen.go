@@ -58,11 +58,6 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 type AllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResult)(nil))
-}
-
-//go:noinline
 func (o AllocationResultOutput) ToAllocationResultOutput() AllocationResultOutput { return o }
 
 //go:noinline
@@ -137,11 +132,6 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 
 // AllocationResultPtrOutput is an output of *AllocationResult.
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResult)(nil))
-}
 
 //go:noinline
 func (o AllocationResultPtrOutput) ToAllocationResultPtrOutput() AllocationResultPtrOutput { return o }
@@ -227,11 +217,6 @@ func (i PodSchedulingTypeArgs) ToPodSchedulingTypeOutputWithContext(ctx context.
 type PodSchedulingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingType)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingTypeOutput) ToPodSchedulingTypeOutput() PodSchedulingTypeOutput { return o }
 
 //go:noinline
@@ -292,11 +277,6 @@ func (i PodSchedulingTypeArray) ToPodSchedulingTypeArrayOutputWithContext(ctx co
 
 // PodSchedulingTypeArrayOutput is an output of []PodSchedulingType.
 type PodSchedulingTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodSchedulingType)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingTypeArrayOutput) ToPodSchedulingTypeArrayOutput() PodSchedulingTypeArrayOutput {
@@ -362,11 +342,6 @@ func (i PodSchedulingListTypeArgs) ToPodSchedulingListTypeOutputWithContext(ctx 
 
 // PodSchedulingListTypeOutput is an output of PodSchedulingListType.
 type PodSchedulingListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingListType)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingListTypeOutput) ToPodSchedulingListTypeOutput() PodSchedulingListTypeOutput {
@@ -442,11 +417,6 @@ func (i PodSchedulingSpecArgs) ToPodSchedulingSpecOutputWithContext(ctx context.
 type PodSchedulingSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingSpec)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingSpecOutput) ToPodSchedulingSpecOutput() PodSchedulingSpecOutput { return o }
 
 //go:noinline
@@ -502,11 +472,6 @@ func (i PodSchedulingStatusArgs) ToPodSchedulingStatusOutputWithContext(ctx cont
 
 // PodSchedulingStatusOutput is an output of PodSchedulingStatus.
 type PodSchedulingStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingStatus)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingStatusOutput) ToPodSchedulingStatusOutput() PodSchedulingStatusOutput { return o }
@@ -573,11 +538,6 @@ func (i *ptrToPodSchedulingStatus) ToPodSchedulingStatusPtrOutputWithContext(ctx
 
 // PodSchedulingStatusPtrOutput is an output of *PodSchedulingStatus.
 type PodSchedulingStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingStatus)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingStatusPtrOutput) ToPodSchedulingStatusPtrOutput() PodSchedulingStatusPtrOutput {
@@ -655,11 +615,6 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTypeOutput) ToResourceClaimTypeOutput() ResourceClaimTypeOutput { return o }
 
 //go:noinline
@@ -720,11 +675,6 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 
 // ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTypeArrayOutput) ToResourceClaimTypeArrayOutput() ResourceClaimTypeArrayOutput {
@@ -793,11 +743,6 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferenceOutput) ToResourceClaimConsumerReferenceOutput() ResourceClaimConsumerReferenceOutput {
 	return o
 }
@@ -855,11 +800,6 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 
 // ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimConsumerReferenceArrayOutput) ToResourceClaimConsumerReferenceArrayOutput() ResourceClaimConsumerReferenceArrayOutput {
@@ -925,11 +865,6 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 
 // ResourceClaimListTypeOutput is an output of ResourceClaimListType.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListTypeOutput) ToResourceClaimListTypeOutput() ResourceClaimListTypeOutput {
@@ -1007,11 +942,6 @@ func (i ResourceClaimParametersReferenceArgs) ToResourceClaimParametersReference
 
 // ResourceClaimParametersReferenceOutput is an output of ResourceClaimParametersReference.
 type ResourceClaimParametersReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimParametersReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimParametersReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimParametersReferenceOutput) ToResourceClaimParametersReferenceOutput() ResourceClaimParametersReferenceOutput {
@@ -1092,11 +1022,6 @@ func (i *ptrToResourceClaimParametersReference) ToResourceClaimParametersReferen
 type ResourceClaimParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimParametersReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersReferencePtrOutput) ToResourceClaimParametersReferencePtrOutput() ResourceClaimParametersReferencePtrOutput {
 	return o
 }
@@ -1170,11 +1095,6 @@ func (i ResourceClaimSchedulingStatusArgs) ToResourceClaimSchedulingStatusOutput
 type ResourceClaimSchedulingStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSchedulingStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSchedulingStatus)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSchedulingStatusOutput) ToResourceClaimSchedulingStatusOutput() ResourceClaimSchedulingStatusOutput {
 	return o
 }
@@ -1222,11 +1142,6 @@ func (i ResourceClaimSchedulingStatusArray) ToResourceClaimSchedulingStatusArray
 
 // ResourceClaimSchedulingStatusArrayOutput is an output of []ResourceClaimSchedulingStatus.
 type ResourceClaimSchedulingStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSchedulingStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimSchedulingStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSchedulingStatusArrayOutput) ToResourceClaimSchedulingStatusArrayOutput() ResourceClaimSchedulingStatusArrayOutput {
@@ -1289,11 +1204,6 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 
 // ResourceClaimSpecOutput is an output of ResourceClaimSpec.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpec)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecOutput) ToResourceClaimSpecOutput() ResourceClaimSpecOutput { return o }
@@ -1368,11 +1278,6 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 
 // ResourceClaimStatusOutput is an output of ResourceClaimStatus.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusOutput) ToResourceClaimStatusOutput() ResourceClaimStatusOutput { return o }
@@ -1454,11 +1359,6 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 
 // ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPtrOutput) ToResourceClaimStatusPtrOutput() ResourceClaimStatusPtrOutput {
@@ -1547,11 +1447,6 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateTypeOutput) ToResourceClaimTemplateTypeOutput() ResourceClaimTemplateTypeOutput {
 	return o
 }
@@ -1609,11 +1504,6 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 
 // ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateTypeArrayOutput) ToResourceClaimTemplateTypeArrayOutput() ResourceClaimTemplateTypeArrayOutput {
@@ -1679,11 +1569,6 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 
 // ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListTypeOutput) ToResourceClaimTemplateListTypeOutput() ResourceClaimTemplateListTypeOutput {
@@ -1757,11 +1642,6 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 
 // ResourceClaimTemplateSpecOutput is an output of ResourceClaimTemplateSpec.
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateSpecOutput) ToResourceClaimTemplateSpecOutput() ResourceClaimTemplateSpecOutput {
@@ -1843,11 +1723,6 @@ func (i ResourceClassTypeArgs) ToResourceClassTypeOutputWithContext(ctx context.
 type ResourceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassType)(nil))
-}
-
-//go:noinline
 func (o ResourceClassTypeOutput) ToResourceClassTypeOutput() ResourceClassTypeOutput { return o }
 
 //go:noinline
@@ -1915,11 +1790,6 @@ func (i ResourceClassTypeArray) ToResourceClassTypeArrayOutputWithContext(ctx co
 type ResourceClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClassType)(nil))
-}
-
-//go:noinline
 func (o ResourceClassTypeArrayOutput) ToResourceClassTypeArrayOutput() ResourceClassTypeArrayOutput {
 	return o
 }
@@ -1983,11 +1853,6 @@ func (i ResourceClassListTypeArgs) ToResourceClassListTypeOutputWithContext(ctx 
 
 // ResourceClassListTypeOutput is an output of ResourceClassListType.
 type ResourceClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClassListTypeOutput) ToResourceClassListTypeOutput() ResourceClassListTypeOutput {
@@ -2071,11 +1936,6 @@ func (i ResourceClassParametersReferenceArgs) ToResourceClassParametersReference
 type ResourceClassParametersReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassParametersReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersReferenceOutput) ToResourceClassParametersReferenceOutput() ResourceClassParametersReferenceOutput {
 	return o
 }
@@ -2157,11 +2017,6 @@ func (i *ptrToResourceClassParametersReference) ToResourceClassParametersReferen
 
 // ResourceClassParametersReferencePtrOutput is an output of *ResourceClassParametersReference.
 type ResourceClassParametersReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassParametersReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassParametersReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClassParametersReferencePtrOutput) ToResourceClassParametersReferencePtrOutput() ResourceClassParametersReferencePtrOutput {

@@ -5,6 +5,8 @@
 package v1alpha2
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -419,4 +421,543 @@ var declarations = impl.Package{
 		{Interface: (*VendorParametersInput)(nil), Value: VendorParametersArgs{}},
 		{Interface: (*VendorParametersArrayInput)(nil), Value: VendorParametersArray(nil)},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodSchedulingContextOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContext)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSchedulingContext)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSchedulingContext)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContextList)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSchedulingContextList)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSchedulingContextList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
+
+//go:noinline
+func (ResourceClaimArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceClaimMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimParameters)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimParameters)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimParameters)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimParametersList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimParametersList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimParametersList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClass)(nil)) }
+
+//go:noinline
+func (ResourceClassArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClass)(nil))
+}
+
+//go:noinline
+func (ResourceClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClass)(nil))
+}
+
+//go:noinline
+func (ResourceClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassList)(nil))
+}
+
+//go:noinline
+func (ResourceClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClassList)(nil))
+}
+
+//go:noinline
+func (ResourceClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClassList)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassParameters)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClassParameters)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClassParameters)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassParametersList)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClassParametersList)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClassParametersList)(nil))
+}
+
+//go:noinline
+func (ResourceSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceSlice)(nil)) }
+
+//go:noinline
+func (ResourceSliceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceSlice)(nil))
+}
+
+//go:noinline
+func (ResourceSliceMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceSlice)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceSliceList)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceSliceList)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceSliceList)(nil))
+}
+
+//go:noinline
+func (AllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocationResult)(nil))
+}
+
+//go:noinline
+func (AllocationResultPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllocationResult)(nil))
+}
+
+//go:noinline
+func (DriverAllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DriverAllocationResult)(nil))
+}
+
+//go:noinline
+func (DriverAllocationResultArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DriverAllocationResult)(nil))
+}
+
+//go:noinline
+func (DriverRequestsOutput) ElementType() reflect.Type { return impl.ElemOf((*DriverRequests)(nil)) }
+
+//go:noinline
+func (DriverRequestsArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DriverRequests)(nil))
+}
+
+//go:noinline
+func (NamedResourcesAllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesAllocationResult)(nil))
+}
+
+//go:noinline
+func (NamedResourcesAllocationResultPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesAllocationResult)(nil))
+}
+
+//go:noinline
+func (NamedResourcesAttributeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesAttribute)(nil))
+}
+
+//go:noinline
+func (NamedResourcesAttributeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamedResourcesAttribute)(nil))
+}
+
+//go:noinline
+func (NamedResourcesFilterOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesFilter)(nil))
+}
+
+//go:noinline
+func (NamedResourcesFilterPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesFilter)(nil))
+}
+
+//go:noinline
+func (NamedResourcesInstanceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesInstance)(nil))
+}
+
+//go:noinline
+func (NamedResourcesInstanceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamedResourcesInstance)(nil))
+}
+
+//go:noinline
+func (NamedResourcesIntSliceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesIntSlice)(nil))
+}
+
+//go:noinline
+func (NamedResourcesIntSlicePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesIntSlice)(nil))
+}
+
+//go:noinline
+func (NamedResourcesRequestOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesRequest)(nil))
+}
+
+//go:noinline
+func (NamedResourcesRequestPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesRequest)(nil))
+}
+
+//go:noinline
+func (NamedResourcesResourcesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesResources)(nil))
+}
+
+//go:noinline
+func (NamedResourcesResourcesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesResources)(nil))
+}
+
+//go:noinline
+func (NamedResourcesStringSliceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesStringSlice)(nil))
+}
+
+//go:noinline
+func (NamedResourcesStringSlicePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesStringSlice)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodSchedulingContextType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextListType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextSpec)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextStatus)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContextStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimParametersType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimParametersType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimParametersListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimParametersReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimParametersReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSchedulingStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimSchedulingStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSpec)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
+}
+
+//go:noinline
+func (ResourceClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassType)(nil))
+}
+
+//go:noinline
+func (ResourceClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClassType)(nil))
+}
+
+//go:noinline
+func (ResourceClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassListType)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassParametersType)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClassParametersType)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassParametersListType)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassParametersReference)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassParametersReference)(nil))
+}
+
+//go:noinline
+func (ResourceFilterOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceFilter)(nil)) }
+
+//go:noinline
+func (ResourceFilterArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceFilter)(nil))
+}
+
+//go:noinline
+func (ResourceHandleOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceHandle)(nil)) }
+
+//go:noinline
+func (ResourceHandleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceHandle)(nil))
+}
+
+//go:noinline
+func (ResourceRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceRequest)(nil)) }
+
+//go:noinline
+func (ResourceRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceRequest)(nil))
+}
+
+//go:noinline
+func (ResourceSliceTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceType)(nil))
+}
+
+//go:noinline
+func (ResourceSliceTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceSliceType)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceListType)(nil))
+}
+
+//go:noinline
+func (StructuredResourceHandleOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StructuredResourceHandle)(nil))
+}
+
+//go:noinline
+func (StructuredResourceHandlePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StructuredResourceHandle)(nil))
+}
+
+//go:noinline
+func (VendorParametersOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VendorParameters)(nil))
+}
+
+//go:noinline
+func (VendorParametersArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VendorParameters)(nil))
 }

@@ -100,11 +100,6 @@ func (i *PodSchedulingContext) ToPodSchedulingContextOutputWithContext(ctx conte
 type PodSchedulingContextOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContext)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextOutput) ToPodSchedulingContextOutput() PodSchedulingContextOutput {
 	return o
 }
@@ -169,11 +164,6 @@ func (i PodSchedulingContextArray) ToPodSchedulingContextArrayOutputWithContext(
 type PodSchedulingContextArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSchedulingContext)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextArrayOutput) ToPodSchedulingContextArrayOutput() PodSchedulingContextArrayOutput {
 	return o
 }
@@ -216,11 +206,6 @@ func (i PodSchedulingContextMap) ToPodSchedulingContextMapOutputWithContext(ctx 
 
 // PodSchedulingContextMapOutput is an output of map[string]*PodSchedulingContext.
 type PodSchedulingContextMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSchedulingContext)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextMapOutput) ToPodSchedulingContextMapOutput() PodSchedulingContextMapOutput {
@@ -326,11 +311,6 @@ func (i *PodSchedulingContextList) ToPodSchedulingContextListOutputWithContext(c
 type PodSchedulingContextListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextList)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextListOutput) ToPodSchedulingContextListOutput() PodSchedulingContextListOutput {
 	return o
 }
@@ -390,11 +370,6 @@ func (i PodSchedulingContextListArray) ToPodSchedulingContextListArrayOutputWith
 type PodSchedulingContextListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSchedulingContextList)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextListArrayOutput) ToPodSchedulingContextListArrayOutput() PodSchedulingContextListArrayOutput {
 	return o
 }
@@ -437,11 +412,6 @@ func (i PodSchedulingContextListMap) ToPodSchedulingContextListMapOutputWithCont
 
 // PodSchedulingContextListMapOutput is an output of map[string]*PodSchedulingContextList.
 type PodSchedulingContextListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSchedulingContextList)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextListMapOutput) ToPodSchedulingContextListMapOutput() PodSchedulingContextListMapOutput {
@@ -542,9 +512,6 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
-
-//go:noinline
 func (o ResourceClaimOutput) ToResourceClaimOutput() ResourceClaimOutput { return o }
 
 //go:noinline
@@ -605,11 +572,6 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaim)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimArrayOutput) ToResourceClaimArrayOutput() ResourceClaimArrayOutput { return o }
 
 //go:noinline
@@ -650,11 +612,6 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 
 // ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimMapOutput) ToResourceClaimMapOutput() ResourceClaimMapOutput { return o }
@@ -754,11 +711,6 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListOutput) ToResourceClaimListOutput() ResourceClaimListOutput { return o }
 
 //go:noinline
@@ -816,11 +768,6 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListArrayOutput) ToResourceClaimListArrayOutput() ResourceClaimListArrayOutput {
 	return o
 }
@@ -863,11 +810,6 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 
 // ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListMapOutput) ToResourceClaimListMapOutput() ResourceClaimListMapOutput {
@@ -979,11 +921,6 @@ func (i *ResourceClaimParameters) ToResourceClaimParametersOutputWithContext(ctx
 type ResourceClaimParametersOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimParameters)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersOutput) ToResourceClaimParametersOutput() ResourceClaimParametersOutput {
 	return o
 }
@@ -1053,11 +990,6 @@ func (i ResourceClaimParametersArray) ToResourceClaimParametersArrayOutputWithCo
 type ResourceClaimParametersArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimParameters)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersArrayOutput) ToResourceClaimParametersArrayOutput() ResourceClaimParametersArrayOutput {
 	return o
 }
@@ -1100,11 +1032,6 @@ func (i ResourceClaimParametersMap) ToResourceClaimParametersMapOutputWithContex
 
 // ResourceClaimParametersMapOutput is an output of map[string]*ResourceClaimParameters.
 type ResourceClaimParametersMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimParametersMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimParameters)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimParametersMapOutput) ToResourceClaimParametersMapOutput() ResourceClaimParametersMapOutput {
@@ -1210,11 +1137,6 @@ func (i *ResourceClaimParametersList) ToResourceClaimParametersListOutputWithCon
 type ResourceClaimParametersListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimParametersList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersListOutput) ToResourceClaimParametersListOutput() ResourceClaimParametersListOutput {
 	return o
 }
@@ -1274,11 +1196,6 @@ func (i ResourceClaimParametersListArray) ToResourceClaimParametersListArrayOutp
 type ResourceClaimParametersListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimParametersList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersListArrayOutput) ToResourceClaimParametersListArrayOutput() ResourceClaimParametersListArrayOutput {
 	return o
 }
@@ -1321,11 +1238,6 @@ func (i ResourceClaimParametersListMap) ToResourceClaimParametersListMapOutputWi
 
 // ResourceClaimParametersListMapOutput is an output of map[string]*ResourceClaimParametersList.
 type ResourceClaimParametersListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimParametersListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimParametersList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimParametersListMapOutput) ToResourceClaimParametersListMapOutput() ResourceClaimParametersListMapOutput {
@@ -1431,11 +1343,6 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateOutput) ToResourceClaimTemplateOutput() ResourceClaimTemplateOutput {
 	return o
 }
@@ -1495,11 +1402,6 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateArrayOutput) ToResourceClaimTemplateArrayOutput() ResourceClaimTemplateArrayOutput {
 	return o
 }
@@ -1542,11 +1444,6 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 
 // ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateMapOutput) ToResourceClaimTemplateMapOutput() ResourceClaimTemplateMapOutput {
@@ -1652,11 +1549,6 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListOutput) ToResourceClaimTemplateListOutput() ResourceClaimTemplateListOutput {
 	return o
 }
@@ -1716,11 +1608,6 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListArrayOutput) ToResourceClaimTemplateListArrayOutput() ResourceClaimTemplateListArrayOutput {
 	return o
 }
@@ -1763,11 +1650,6 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 
 // ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListMapOutput) ToResourceClaimTemplateListMapOutput() ResourceClaimTemplateListMapOutput {
@@ -1876,9 +1758,6 @@ func (i *ResourceClass) ToResourceClassOutputWithContext(ctx context.Context) Re
 type ResourceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClass)(nil)) }
-
-//go:noinline
 func (o ResourceClassOutput) ToResourceClassOutput() ResourceClassOutput { return o }
 
 //go:noinline
@@ -1949,11 +1828,6 @@ func (i ResourceClassArray) ToResourceClassArrayOutputWithContext(ctx context.Co
 type ResourceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClass)(nil))
-}
-
-//go:noinline
 func (o ResourceClassArrayOutput) ToResourceClassArrayOutput() ResourceClassArrayOutput { return o }
 
 //go:noinline
@@ -1994,11 +1868,6 @@ func (i ResourceClassMap) ToResourceClassMapOutputWithContext(ctx context.Contex
 
 // ResourceClassMapOutput is an output of map[string]*ResourceClass.
 type ResourceClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClass)(nil))
-}
 
 //go:noinline
 func (o ResourceClassMapOutput) ToResourceClassMapOutput() ResourceClassMapOutput { return o }
@@ -2098,11 +1967,6 @@ func (i *ResourceClassList) ToResourceClassListOutputWithContext(ctx context.Con
 type ResourceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassList)(nil))
-}
-
-//go:noinline
 func (o ResourceClassListOutput) ToResourceClassListOutput() ResourceClassListOutput { return o }
 
 //go:noinline
@@ -2160,11 +2024,6 @@ func (i ResourceClassListArray) ToResourceClassListArrayOutputWithContext(ctx co
 type ResourceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClassList)(nil))
-}
-
-//go:noinline
 func (o ResourceClassListArrayOutput) ToResourceClassListArrayOutput() ResourceClassListArrayOutput {
 	return o
 }
@@ -2207,11 +2066,6 @@ func (i ResourceClassListMap) ToResourceClassListMapOutputWithContext(ctx contex
 
 // ResourceClassListMapOutput is an output of map[string]*ResourceClassList.
 type ResourceClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClassList)(nil))
-}
 
 //go:noinline
 func (o ResourceClassListMapOutput) ToResourceClassListMapOutput() ResourceClassListMapOutput {
@@ -2323,11 +2177,6 @@ func (i *ResourceClassParameters) ToResourceClassParametersOutputWithContext(ctx
 type ResourceClassParametersOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassParameters)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersOutput) ToResourceClassParametersOutput() ResourceClassParametersOutput {
 	return o
 }
@@ -2397,11 +2246,6 @@ func (i ResourceClassParametersArray) ToResourceClassParametersArrayOutputWithCo
 type ResourceClassParametersArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClassParameters)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersArrayOutput) ToResourceClassParametersArrayOutput() ResourceClassParametersArrayOutput {
 	return o
 }
@@ -2444,11 +2288,6 @@ func (i ResourceClassParametersMap) ToResourceClassParametersMapOutputWithContex
 
 // ResourceClassParametersMapOutput is an output of map[string]*ResourceClassParameters.
 type ResourceClassParametersMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassParametersMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClassParameters)(nil))
-}
 
 //go:noinline
 func (o ResourceClassParametersMapOutput) ToResourceClassParametersMapOutput() ResourceClassParametersMapOutput {
@@ -2554,11 +2393,6 @@ func (i *ResourceClassParametersList) ToResourceClassParametersListOutputWithCon
 type ResourceClassParametersListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassParametersList)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersListOutput) ToResourceClassParametersListOutput() ResourceClassParametersListOutput {
 	return o
 }
@@ -2618,11 +2452,6 @@ func (i ResourceClassParametersListArray) ToResourceClassParametersListArrayOutp
 type ResourceClassParametersListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClassParametersList)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersListArrayOutput) ToResourceClassParametersListArrayOutput() ResourceClassParametersListArrayOutput {
 	return o
 }
@@ -2665,11 +2494,6 @@ func (i ResourceClassParametersListMap) ToResourceClassParametersListMapOutputWi
 
 // ResourceClassParametersListMapOutput is an output of map[string]*ResourceClassParametersList.
 type ResourceClassParametersListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassParametersListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClassParametersList)(nil))
-}
 
 //go:noinline
 func (o ResourceClassParametersListMapOutput) ToResourceClassParametersListMapOutput() ResourceClassParametersListMapOutput {
@@ -2775,9 +2599,6 @@ func (i *ResourceSlice) ToResourceSliceOutputWithContext(ctx context.Context) Re
 type ResourceSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceSlice)(nil)) }
-
-//go:noinline
 func (o ResourceSliceOutput) ToResourceSliceOutput() ResourceSliceOutput { return o }
 
 //go:noinline
@@ -2843,11 +2664,6 @@ func (i ResourceSliceArray) ToResourceSliceArrayOutputWithContext(ctx context.Co
 type ResourceSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSlice)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceArrayOutput) ToResourceSliceArrayOutput() ResourceSliceArrayOutput { return o }
 
 //go:noinline
@@ -2888,11 +2704,6 @@ func (i ResourceSliceMap) ToResourceSliceMapOutputWithContext(ctx context.Contex
 
 // ResourceSliceMapOutput is an output of map[string]*ResourceSlice.
 type ResourceSliceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSlice)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceMapOutput) ToResourceSliceMapOutput() ResourceSliceMapOutput { return o }
@@ -2992,11 +2803,6 @@ func (i *ResourceSliceList) ToResourceSliceListOutputWithContext(ctx context.Con
 type ResourceSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSliceList)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceListOutput) ToResourceSliceListOutput() ResourceSliceListOutput { return o }
 
 //go:noinline
@@ -3054,11 +2860,6 @@ func (i ResourceSliceListArray) ToResourceSliceListArrayOutputWithContext(ctx co
 type ResourceSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSliceList)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceListArrayOutput) ToResourceSliceListArrayOutput() ResourceSliceListArrayOutput {
 	return o
 }
@@ -3101,11 +2902,6 @@ func (i ResourceSliceListMap) ToResourceSliceListMapOutputWithContext(ctx contex
 
 // ResourceSliceListMapOutput is an output of map[string]*ResourceSliceList.
 type ResourceSliceListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSliceList)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceListMapOutput) ToResourceSliceListMapOutput() ResourceSliceListMapOutput {

@@ -58,11 +58,6 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 type AllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResult)(nil))
-}
-
-//go:noinline
 func (o AllocationResultOutput) ToAllocationResultOutput() AllocationResultOutput { return o }
 
 //go:noinline
@@ -139,11 +134,6 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResult)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPtrOutput) ToAllocationResultPtrOutput() AllocationResultPtrOutput { return o }
 
 //go:noinline
@@ -215,11 +205,6 @@ func (i DriverAllocationResultArgs) ToDriverAllocationResultOutputWithContext(ct
 type DriverAllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DriverAllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DriverAllocationResult)(nil))
-}
-
-//go:noinline
 func (o DriverAllocationResultOutput) ToDriverAllocationResultOutput() DriverAllocationResultOutput {
 	return o
 }
@@ -267,11 +252,6 @@ func (i DriverAllocationResultArray) ToDriverAllocationResultArrayOutputWithCont
 
 // DriverAllocationResultArrayOutput is an output of []DriverAllocationResult.
 type DriverAllocationResultArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DriverAllocationResultArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DriverAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DriverAllocationResultArrayOutput) ToDriverAllocationResultArrayOutput() DriverAllocationResultArrayOutput {
@@ -334,9 +314,6 @@ func (i DriverRequestsArgs) ToDriverRequestsOutputWithContext(ctx context.Contex
 type DriverRequestsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DriverRequestsOutput) ElementType() reflect.Type { return impl.ElemOf((*DriverRequests)(nil)) }
-
-//go:noinline
 func (o DriverRequestsOutput) ToDriverRequestsOutput() DriverRequestsOutput { return o }
 
 //go:noinline
@@ -385,11 +362,6 @@ func (i DriverRequestsArray) ToDriverRequestsArrayOutputWithContext(ctx context.
 
 // DriverRequestsArrayOutput is an output of []DriverRequests.
 type DriverRequestsArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DriverRequestsArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DriverRequests)(nil))
-}
 
 //go:noinline
 func (o DriverRequestsArrayOutput) ToDriverRequestsArrayOutput() DriverRequestsArrayOutput { return o }
@@ -442,11 +414,6 @@ func (i NamedResourcesAllocationResultArgs) ToNamedResourcesAllocationResultOutp
 
 // NamedResourcesAllocationResultOutput is an output of NamedResourcesAllocationResult.
 type NamedResourcesAllocationResultOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesAllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesAllocationResult)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesAllocationResultOutput) ToNamedResourcesAllocationResultOutput() NamedResourcesAllocationResultOutput {
@@ -515,11 +482,6 @@ func (i *ptrToNamedResourcesAllocationResult) ToNamedResourcesAllocationResultPt
 
 // NamedResourcesAllocationResultPtrOutput is an output of *NamedResourcesAllocationResult.
 type NamedResourcesAllocationResultPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesAllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesAllocationResult)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesAllocationResultPtrOutput) ToNamedResourcesAllocationResultPtrOutput() NamedResourcesAllocationResultPtrOutput {
@@ -609,11 +571,6 @@ func (i NamedResourcesAttributeArgs) ToNamedResourcesAttributeOutputWithContext(
 type NamedResourcesAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesAttributeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesAttribute)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesAttributeOutput) ToNamedResourcesAttributeOutput() NamedResourcesAttributeOutput {
 	return o
 }
@@ -693,11 +650,6 @@ func (i NamedResourcesAttributeArray) ToNamedResourcesAttributeArrayOutputWithCo
 type NamedResourcesAttributeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesAttributeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamedResourcesAttribute)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesAttributeArrayOutput) ToNamedResourcesAttributeArrayOutput() NamedResourcesAttributeArrayOutput {
 	return o
 }
@@ -750,11 +702,6 @@ func (i NamedResourcesFilterArgs) ToNamedResourcesFilterOutputWithContext(ctx co
 
 // NamedResourcesFilterOutput is an output of NamedResourcesFilter.
 type NamedResourcesFilterOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesFilterOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesFilter)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesFilterOutput) ToNamedResourcesFilterOutput() NamedResourcesFilterOutput {
@@ -825,11 +772,6 @@ func (i *ptrToNamedResourcesFilter) ToNamedResourcesFilterPtrOutputWithContext(c
 type NamedResourcesFilterPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesFilterPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesFilter)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesFilterPtrOutput) ToNamedResourcesFilterPtrOutput() NamedResourcesFilterPtrOutput {
 	return o
 }
@@ -893,11 +835,6 @@ func (i NamedResourcesInstanceArgs) ToNamedResourcesInstanceOutputWithContext(ct
 type NamedResourcesInstanceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesInstanceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesInstance)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesInstanceOutput) ToNamedResourcesInstanceOutput() NamedResourcesInstanceOutput {
 	return o
 }
@@ -945,11 +882,6 @@ func (i NamedResourcesInstanceArray) ToNamedResourcesInstanceArrayOutputWithCont
 
 // NamedResourcesInstanceArrayOutput is an output of []NamedResourcesInstance.
 type NamedResourcesInstanceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesInstanceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamedResourcesInstance)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesInstanceArrayOutput) ToNamedResourcesInstanceArrayOutput() NamedResourcesInstanceArrayOutput {
@@ -1004,11 +936,6 @@ func (i NamedResourcesIntSliceArgs) ToNamedResourcesIntSliceOutputWithContext(ct
 
 // NamedResourcesIntSliceOutput is an output of NamedResourcesIntSlice.
 type NamedResourcesIntSliceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesIntSliceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesIntSlice)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesIntSliceOutput) ToNamedResourcesIntSliceOutput() NamedResourcesIntSliceOutput {
@@ -1079,11 +1006,6 @@ func (i *ptrToNamedResourcesIntSlice) ToNamedResourcesIntSlicePtrOutputWithConte
 type NamedResourcesIntSlicePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesIntSlicePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesIntSlice)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesIntSlicePtrOutput) ToNamedResourcesIntSlicePtrOutput() NamedResourcesIntSlicePtrOutput {
 	return o
 }
@@ -1141,11 +1063,6 @@ func (i NamedResourcesRequestArgs) ToNamedResourcesRequestOutputWithContext(ctx 
 
 // NamedResourcesRequestOutput is an output of NamedResourcesRequest.
 type NamedResourcesRequestOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesRequestOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesRequest)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesRequestOutput) ToNamedResourcesRequestOutput() NamedResourcesRequestOutput {
@@ -1216,11 +1133,6 @@ func (i *ptrToNamedResourcesRequest) ToNamedResourcesRequestPtrOutputWithContext
 type NamedResourcesRequestPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesRequestPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesRequest)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesRequestPtrOutput) ToNamedResourcesRequestPtrOutput() NamedResourcesRequestPtrOutput {
 	return o
 }
@@ -1278,11 +1190,6 @@ func (i NamedResourcesResourcesArgs) ToNamedResourcesResourcesOutputWithContext(
 
 // NamedResourcesResourcesOutput is an output of NamedResourcesResources.
 type NamedResourcesResourcesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesResourcesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesResources)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesResourcesOutput) ToNamedResourcesResourcesOutput() NamedResourcesResourcesOutput {
@@ -1353,11 +1260,6 @@ func (i *ptrToNamedResourcesResources) ToNamedResourcesResourcesPtrOutputWithCon
 type NamedResourcesResourcesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesResourcesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesResources)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesResourcesPtrOutput) ToNamedResourcesResourcesPtrOutput() NamedResourcesResourcesPtrOutput {
 	return o
 }
@@ -1415,11 +1317,6 @@ func (i NamedResourcesStringSliceArgs) ToNamedResourcesStringSliceOutputWithCont
 
 // NamedResourcesStringSliceOutput is an output of NamedResourcesStringSlice.
 type NamedResourcesStringSliceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesStringSliceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesStringSlice)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesStringSliceOutput) ToNamedResourcesStringSliceOutput() NamedResourcesStringSliceOutput {
@@ -1488,11 +1385,6 @@ func (i *ptrToNamedResourcesStringSlice) ToNamedResourcesStringSlicePtrOutputWit
 
 // NamedResourcesStringSlicePtrOutput is an output of *NamedResourcesStringSlice.
 type NamedResourcesStringSlicePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesStringSlicePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesStringSlice)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesStringSlicePtrOutput) ToNamedResourcesStringSlicePtrOutput() NamedResourcesStringSlicePtrOutput {
@@ -1570,11 +1462,6 @@ func (i PodSchedulingContextTypeArgs) ToPodSchedulingContextTypeOutputWithContex
 type PodSchedulingContextTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextType)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextTypeOutput) ToPodSchedulingContextTypeOutput() PodSchedulingContextTypeOutput {
 	return o
 }
@@ -1637,11 +1524,6 @@ func (i PodSchedulingContextTypeArray) ToPodSchedulingContextTypeArrayOutputWith
 
 // PodSchedulingContextTypeArrayOutput is an output of []PodSchedulingContextType.
 type PodSchedulingContextTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodSchedulingContextType)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextTypeArrayOutput) ToPodSchedulingContextTypeArrayOutput() PodSchedulingContextTypeArrayOutput {
@@ -1707,11 +1589,6 @@ func (i PodSchedulingContextListTypeArgs) ToPodSchedulingContextListTypeOutputWi
 
 // PodSchedulingContextListTypeOutput is an output of PodSchedulingContextListType.
 type PodSchedulingContextListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextListType)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextListTypeOutput) ToPodSchedulingContextListTypeOutput() PodSchedulingContextListTypeOutput {
@@ -1787,11 +1664,6 @@ func (i PodSchedulingContextSpecArgs) ToPodSchedulingContextSpecOutputWithContex
 type PodSchedulingContextSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextSpec)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextSpecOutput) ToPodSchedulingContextSpecOutput() PodSchedulingContextSpecOutput {
 	return o
 }
@@ -1849,11 +1721,6 @@ func (i PodSchedulingContextStatusArgs) ToPodSchedulingContextStatusOutputWithCo
 
 // PodSchedulingContextStatusOutput is an output of PodSchedulingContextStatus.
 type PodSchedulingContextStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextStatus)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextStatusOutput) ToPodSchedulingContextStatusOutput() PodSchedulingContextStatusOutput {
@@ -1922,11 +1789,6 @@ func (i *ptrToPodSchedulingContextStatus) ToPodSchedulingContextStatusPtrOutputW
 
 // PodSchedulingContextStatusPtrOutput is an output of *PodSchedulingContextStatus.
 type PodSchedulingContextStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextStatus)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextStatusPtrOutput) ToPodSchedulingContextStatusPtrOutput() PodSchedulingContextStatusPtrOutput {
@@ -2004,11 +1866,6 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTypeOutput) ToResourceClaimTypeOutput() ResourceClaimTypeOutput { return o }
 
 //go:noinline
@@ -2069,11 +1926,6 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 
 // ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTypeArrayOutput) ToResourceClaimTypeArrayOutput() ResourceClaimTypeArrayOutput {
@@ -2142,11 +1994,6 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferenceOutput) ToResourceClaimConsumerReferenceOutput() ResourceClaimConsumerReferenceOutput {
 	return o
 }
@@ -2204,11 +2051,6 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 
 // ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimConsumerReferenceArrayOutput) ToResourceClaimConsumerReferenceArrayOutput() ResourceClaimConsumerReferenceArrayOutput {
@@ -2274,11 +2116,6 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 
 // ResourceClaimListTypeOutput is an output of ResourceClaimListType.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListTypeOutput) ToResourceClaimListTypeOutput() ResourceClaimListTypeOutput {
@@ -2370,11 +2207,6 @@ func (i ResourceClaimParametersTypeArgs) ToResourceClaimParametersTypeOutputWith
 type ResourceClaimParametersTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimParametersType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersTypeOutput) ToResourceClaimParametersTypeOutput() ResourceClaimParametersTypeOutput {
 	return o
 }
@@ -2444,11 +2276,6 @@ func (i ResourceClaimParametersTypeArray) ToResourceClaimParametersTypeArrayOutp
 type ResourceClaimParametersTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimParametersType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersTypeArrayOutput) ToResourceClaimParametersTypeArrayOutput() ResourceClaimParametersTypeArrayOutput {
 	return o
 }
@@ -2512,11 +2339,6 @@ func (i ResourceClaimParametersListTypeArgs) ToResourceClaimParametersListTypeOu
 
 // ResourceClaimParametersListTypeOutput is an output of ResourceClaimParametersListType.
 type ResourceClaimParametersListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimParametersListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimParametersListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimParametersListTypeOutput) ToResourceClaimParametersListTypeOutput() ResourceClaimParametersListTypeOutput {
@@ -2594,11 +2416,6 @@ func (i ResourceClaimParametersReferenceArgs) ToResourceClaimParametersReference
 
 // ResourceClaimParametersReferenceOutput is an output of ResourceClaimParametersReference.
 type ResourceClaimParametersReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimParametersReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimParametersReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimParametersReferenceOutput) ToResourceClaimParametersReferenceOutput() ResourceClaimParametersReferenceOutput {
@@ -2679,11 +2496,6 @@ func (i *ptrToResourceClaimParametersReference) ToResourceClaimParametersReferen
 type ResourceClaimParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimParametersReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersReferencePtrOutput) ToResourceClaimParametersReferencePtrOutput() ResourceClaimParametersReferencePtrOutput {
 	return o
 }
@@ -2757,11 +2569,6 @@ func (i ResourceClaimSchedulingStatusArgs) ToResourceClaimSchedulingStatusOutput
 type ResourceClaimSchedulingStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSchedulingStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSchedulingStatus)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSchedulingStatusOutput) ToResourceClaimSchedulingStatusOutput() ResourceClaimSchedulingStatusOutput {
 	return o
 }
@@ -2809,11 +2616,6 @@ func (i ResourceClaimSchedulingStatusArray) ToResourceClaimSchedulingStatusArray
 
 // ResourceClaimSchedulingStatusArrayOutput is an output of []ResourceClaimSchedulingStatus.
 type ResourceClaimSchedulingStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSchedulingStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimSchedulingStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSchedulingStatusArrayOutput) ToResourceClaimSchedulingStatusArrayOutput() ResourceClaimSchedulingStatusArrayOutput {
@@ -2876,11 +2678,6 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 
 // ResourceClaimSpecOutput is an output of ResourceClaimSpec.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpec)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecOutput) ToResourceClaimSpecOutput() ResourceClaimSpecOutput { return o }
@@ -2955,11 +2752,6 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 
 // ResourceClaimStatusOutput is an output of ResourceClaimStatus.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusOutput) ToResourceClaimStatusOutput() ResourceClaimStatusOutput { return o }
@@ -3041,11 +2833,6 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 
 // ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPtrOutput) ToResourceClaimStatusPtrOutput() ResourceClaimStatusPtrOutput {
@@ -3134,11 +2921,6 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateTypeOutput) ToResourceClaimTemplateTypeOutput() ResourceClaimTemplateTypeOutput {
 	return o
 }
@@ -3196,11 +2978,6 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 
 // ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateTypeArrayOutput) ToResourceClaimTemplateTypeArrayOutput() ResourceClaimTemplateTypeArrayOutput {
@@ -3266,11 +3043,6 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 
 // ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListTypeOutput) ToResourceClaimTemplateListTypeOutput() ResourceClaimTemplateListTypeOutput {
@@ -3344,11 +3116,6 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 
 // ResourceClaimTemplateSpecOutput is an output of ResourceClaimTemplateSpec.
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateSpecOutput) ToResourceClaimTemplateSpecOutput() ResourceClaimTemplateSpecOutput {
@@ -3434,11 +3201,6 @@ func (i ResourceClassTypeArgs) ToResourceClassTypeOutputWithContext(ctx context.
 type ResourceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassType)(nil))
-}
-
-//go:noinline
 func (o ResourceClassTypeOutput) ToResourceClassTypeOutput() ResourceClassTypeOutput { return o }
 
 //go:noinline
@@ -3511,11 +3273,6 @@ func (i ResourceClassTypeArray) ToResourceClassTypeArrayOutputWithContext(ctx co
 type ResourceClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClassType)(nil))
-}
-
-//go:noinline
 func (o ResourceClassTypeArrayOutput) ToResourceClassTypeArrayOutput() ResourceClassTypeArrayOutput {
 	return o
 }
@@ -3579,11 +3336,6 @@ func (i ResourceClassListTypeArgs) ToResourceClassListTypeOutputWithContext(ctx 
 
 // ResourceClassListTypeOutput is an output of ResourceClassListType.
 type ResourceClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClassListTypeOutput) ToResourceClassListTypeOutput() ResourceClassListTypeOutput {
@@ -3675,11 +3427,6 @@ func (i ResourceClassParametersTypeArgs) ToResourceClassParametersTypeOutputWith
 type ResourceClassParametersTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassParametersType)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersTypeOutput) ToResourceClassParametersTypeOutput() ResourceClassParametersTypeOutput {
 	return o
 }
@@ -3749,11 +3496,6 @@ func (i ResourceClassParametersTypeArray) ToResourceClassParametersTypeArrayOutp
 type ResourceClassParametersTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClassParametersType)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersTypeArrayOutput) ToResourceClassParametersTypeArrayOutput() ResourceClassParametersTypeArrayOutput {
 	return o
 }
@@ -3817,11 +3559,6 @@ func (i ResourceClassParametersListTypeArgs) ToResourceClassParametersListTypeOu
 
 // ResourceClassParametersListTypeOutput is an output of ResourceClassParametersListType.
 type ResourceClassParametersListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassParametersListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassParametersListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClassParametersListTypeOutput) ToResourceClassParametersListTypeOutput() ResourceClassParametersListTypeOutput {
@@ -3903,11 +3640,6 @@ func (i ResourceClassParametersReferenceArgs) ToResourceClassParametersReference
 
 // ResourceClassParametersReferenceOutput is an output of ResourceClassParametersReference.
 type ResourceClassParametersReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassParametersReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassParametersReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClassParametersReferenceOutput) ToResourceClassParametersReferenceOutput() ResourceClassParametersReferenceOutput {
@@ -3993,11 +3725,6 @@ func (i *ptrToResourceClassParametersReference) ToResourceClassParametersReferen
 type ResourceClassParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassParametersReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersReferencePtrOutput) ToResourceClassParametersReferencePtrOutput() ResourceClassParametersReferencePtrOutput {
 	return o
 }
@@ -4074,9 +3801,6 @@ func (i ResourceFilterArgs) ToResourceFilterOutputWithContext(ctx context.Contex
 type ResourceFilterOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceFilterOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceFilter)(nil)) }
-
-//go:noinline
 func (o ResourceFilterOutput) ToResourceFilterOutput() ResourceFilterOutput { return o }
 
 //go:noinline
@@ -4120,11 +3844,6 @@ func (i ResourceFilterArray) ToResourceFilterArrayOutputWithContext(ctx context.
 
 // ResourceFilterArrayOutput is an output of []ResourceFilter.
 type ResourceFilterArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceFilterArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceFilter)(nil))
-}
 
 //go:noinline
 func (o ResourceFilterArrayOutput) ToResourceFilterArrayOutput() ResourceFilterArrayOutput { return o }
@@ -4185,9 +3904,6 @@ func (i ResourceHandleArgs) ToResourceHandleOutputWithContext(ctx context.Contex
 type ResourceHandleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceHandleOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceHandle)(nil)) }
-
-//go:noinline
 func (o ResourceHandleOutput) ToResourceHandleOutput() ResourceHandleOutput { return o }
 
 //go:noinline
@@ -4236,11 +3952,6 @@ func (i ResourceHandleArray) ToResourceHandleArrayOutputWithContext(ctx context.
 
 // ResourceHandleArrayOutput is an output of []ResourceHandle.
 type ResourceHandleArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceHandleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceHandle)(nil))
-}
 
 //go:noinline
 func (o ResourceHandleArrayOutput) ToResourceHandleArrayOutput() ResourceHandleArrayOutput { return o }
@@ -4297,9 +4008,6 @@ func (i ResourceRequestArgs) ToResourceRequestOutputWithContext(ctx context.Cont
 type ResourceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourceRequest)(nil)) }
-
-//go:noinline
 func (o ResourceRequestOutput) ToResourceRequestOutput() ResourceRequestOutput { return o }
 
 //go:noinline
@@ -4343,11 +4051,6 @@ func (i ResourceRequestArray) ToResourceRequestArrayOutputWithContext(ctx contex
 
 // ResourceRequestArrayOutput is an output of []ResourceRequest.
 type ResourceRequestArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceRequest)(nil))
-}
 
 //go:noinline
 func (o ResourceRequestArrayOutput) ToResourceRequestArrayOutput() ResourceRequestArrayOutput {
@@ -4424,11 +4127,6 @@ func (i ResourceSliceTypeArgs) ToResourceSliceTypeOutputWithContext(ctx context.
 type ResourceSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceType)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceTypeOutput) ToResourceSliceTypeOutput() ResourceSliceTypeOutput { return o }
 
 //go:noinline
@@ -4496,11 +4194,6 @@ func (i ResourceSliceTypeArray) ToResourceSliceTypeArrayOutputWithContext(ctx co
 type ResourceSliceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceSliceType)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceTypeArrayOutput) ToResourceSliceTypeArrayOutput() ResourceSliceTypeArrayOutput {
 	return o
 }
@@ -4564,11 +4257,6 @@ func (i ResourceSliceListTypeArgs) ToResourceSliceListTypeOutputWithContext(ctx 
 
 // ResourceSliceListTypeOutput is an output of ResourceSliceListType.
 type ResourceSliceListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceListType)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceListTypeOutput) ToResourceSliceListTypeOutput() ResourceSliceListTypeOutput {
@@ -4650,11 +4338,6 @@ func (i StructuredResourceHandleArgs) ToStructuredResourceHandleOutputWithContex
 
 // StructuredResourceHandleOutput is an output of StructuredResourceHandle.
 type StructuredResourceHandleOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StructuredResourceHandleOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StructuredResourceHandle)(nil))
-}
 
 //go:noinline
 func (o StructuredResourceHandleOutput) ToStructuredResourceHandleOutput() StructuredResourceHandleOutput {
@@ -4740,11 +4423,6 @@ func (i *ptrToStructuredResourceHandle) ToStructuredResourceHandlePtrOutputWithC
 type StructuredResourceHandlePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StructuredResourceHandlePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StructuredResourceHandle)(nil))
-}
-
-//go:noinline
 func (o StructuredResourceHandlePtrOutput) ToStructuredResourceHandlePtrOutput() StructuredResourceHandlePtrOutput {
 	return o
 }
@@ -4821,11 +4499,6 @@ func (i VendorParametersArgs) ToVendorParametersOutputWithContext(ctx context.Co
 type VendorParametersOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VendorParametersOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VendorParameters)(nil))
-}
-
-//go:noinline
 func (o VendorParametersOutput) ToVendorParametersOutput() VendorParametersOutput { return o }
 
 //go:noinline
@@ -4871,11 +4544,6 @@ func (i VendorParametersArray) ToVendorParametersArrayOutputWithContext(ctx cont
 
 // VendorParametersArrayOutput is an output of []VendorParameters.
 type VendorParametersArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VendorParametersArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VendorParameters)(nil))
-}
 
 //go:noinline
 func (o VendorParametersArrayOutput) ToVendorParametersArrayOutput() VendorParametersArrayOutput {

@@ -5,6 +5,8 @@
 package v1alpha3
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -439,4 +441,570 @@ var declarations = impl.Package{
 		{Interface: (*ShareableSummaryStatusInput)(nil), Value: ShareableSummaryStatusArgs{}},
 		{Interface: (*ShareableSummaryStatusPtrInput)(nil), Value: ShareableSummaryStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (DeviceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClass)(nil)) }
+
+//go:noinline
+func (DeviceClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*DeviceClass)(nil)) }
+
+//go:noinline
+func (DeviceClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceClass)(nil))
+}
+
+//go:noinline
+func (DeviceClassListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClassList)(nil)) }
+
+//go:noinline
+func (DeviceClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeviceClassList)(nil))
+}
+
+//go:noinline
+func (DeviceClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceClassList)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceTaintRule)(nil)) }
+
+//go:noinline
+func (DeviceTaintRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeviceTaintRule)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceTaintRule)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceTaintRuleList)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeviceTaintRuleList)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceTaintRuleList)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContext)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSchedulingContext)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSchedulingContext)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContextList)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSchedulingContextList)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSchedulingContextList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
+
+//go:noinline
+func (ResourceClaimArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceClaimMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourcePoolStatusRequest)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourcePoolStatusRequest)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourcePoolStatusRequest)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourcePoolStatusRequestList)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourcePoolStatusRequestList)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourcePoolStatusRequestList)(nil))
+}
+
+//go:noinline
+func (ResourceSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceSlice)(nil)) }
+
+//go:noinline
+func (ResourceSliceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceSlice)(nil))
+}
+
+//go:noinline
+func (ResourceSliceMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceSlice)(nil))
+}
+
+//go:noinline
+func (AllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocationResult)(nil))
+}
+
+//go:noinline
+func (AllocationResultPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllocationResult)(nil))
+}
+
+//go:noinline
+func (BasicDeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*BasicDevice)(nil)) }
+
+//go:noinline
+func (BasicDevicePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*BasicDevice)(nil)) }
+
+//go:noinline
+func (CELDeviceSelectorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CELDeviceSelector)(nil))
+}
+
+//go:noinline
+func (CELDeviceSelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CELDeviceSelector)(nil))
+}
+
+//go:noinline
+func (DeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*Device)(nil)) }
+
+//go:noinline
+func (DeviceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Device)(nil)) }
+
+//go:noinline
+func (DeviceAllocationConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceAllocationConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceAllocationConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceAllocationResult)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationResultPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceAllocationResult)(nil))
+}
+
+//go:noinline
+func (DeviceAttributeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceAttribute)(nil)) }
+
+//go:noinline
+func (DeviceAttributeMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]DeviceAttribute)(nil))
+}
+
+//go:noinline
+func (DeviceClaimOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClaim)(nil)) }
+
+//go:noinline
+func (DeviceClaimPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClaim)(nil)) }
+
+//go:noinline
+func (DeviceClaimConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClaimConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceClaimConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceClaimConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceClassTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassType)(nil)) }
+
+//go:noinline
+func (DeviceClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceClassType)(nil))
+}
+
+//go:noinline
+func (DeviceClassConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClassConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceClassConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceClassConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClassListType)(nil))
+}
+
+//go:noinline
+func (DeviceClassSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassSpec)(nil)) }
+
+//go:noinline
+func (DeviceConstraintOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceConstraint)(nil))
+}
+
+//go:noinline
+func (DeviceConstraintArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceConstraint)(nil))
+}
+
+//go:noinline
+func (DeviceRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceRequest)(nil)) }
+
+//go:noinline
+func (DeviceRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceRequest)(nil))
+}
+
+//go:noinline
+func (DeviceRequestAllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceRequestAllocationResult)(nil))
+}
+
+//go:noinline
+func (DeviceRequestAllocationResultArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceRequestAllocationResult)(nil))
+}
+
+//go:noinline
+func (DeviceSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceSelector)(nil)) }
+
+//go:noinline
+func (DeviceSelectorArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceSelector)(nil))
+}
+
+//go:noinline
+func (DeviceTaintOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceTaint)(nil)) }
+
+//go:noinline
+func (DeviceTaintRuleTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintRuleType)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceTaintRuleType)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintRuleListType)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintRuleSpec)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintRuleStatus)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceTaintRuleStatus)(nil))
+}
+
+//go:noinline
+func (DeviceTaintSelectorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintSelector)(nil))
+}
+
+//go:noinline
+func (DeviceTaintSelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceTaintSelector)(nil))
+}
+
+//go:noinline
+func (OpaqueDeviceConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*OpaqueDeviceConfiguration)(nil))
+}
+
+//go:noinline
+func (OpaqueDeviceConfigurationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*OpaqueDeviceConfiguration)(nil))
+}
+
+//go:noinline
+func (PartitionTypeStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PartitionTypeStatus)(nil))
+}
+
+//go:noinline
+func (PartitionTypeStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PartitionTypeStatus)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodSchedulingContextType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextListType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextSpec)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextStatus)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContextStatus)(nil))
+}
+
+//go:noinline
+func (PoolStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PoolStatus)(nil)) }
+
+//go:noinline
+func (PoolStatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PoolStatus)(nil)) }
+
+//go:noinline
+func (ResourceClaimTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSchedulingStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimSchedulingStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSpec)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
+}
+
+//go:noinline
+func (ResourcePoolOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourcePool)(nil)) }
+
+//go:noinline
+func (ResourcePoolStatusRequestTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourcePoolStatusRequestType)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourcePoolStatusRequestType)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourcePoolStatusRequestListType)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourcePoolStatusRequestSpec)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourcePoolStatusRequestStatus)(nil))
+}
+
+//go:noinline
+func (ResourcePoolStatusRequestStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourcePoolStatusRequestStatus)(nil))
+}
+
+//go:noinline
+func (ResourceSliceTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceType)(nil))
+}
+
+//go:noinline
+func (ResourceSliceTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceSliceType)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceList)(nil))
+}
+
+//go:noinline
+func (ResourceSliceSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceSpec)(nil))
+}
+
+//go:noinline
+func (ShareableCapacityStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ShareableCapacityStatus)(nil))
+}
+
+//go:noinline
+func (ShareableCapacityStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ShareableCapacityStatus)(nil))
+}
+
+//go:noinline
+func (ShareableSummaryStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ShareableSummaryStatus)(nil))
+}
+
+//go:noinline
+func (ShareableSummaryStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ShareableSummaryStatus)(nil))
 }

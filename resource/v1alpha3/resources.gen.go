@@ -94,9 +94,6 @@ func (i *DeviceClass) ToDeviceClassOutputWithContext(ctx context.Context) Device
 type DeviceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClass)(nil)) }
-
-//go:noinline
 func (o DeviceClassOutput) ToDeviceClassOutput() DeviceClassOutput { return o }
 
 //go:noinline
@@ -152,9 +149,6 @@ func (i DeviceClassArray) ToDeviceClassArrayOutputWithContext(ctx context.Contex
 type DeviceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*DeviceClass)(nil)) }
-
-//go:noinline
 func (o DeviceClassArrayOutput) ToDeviceClassArrayOutput() DeviceClassArrayOutput { return o }
 
 //go:noinline
@@ -193,11 +187,6 @@ func (i DeviceClassMap) ToDeviceClassMapOutputWithContext(ctx context.Context) D
 
 // DeviceClassMapOutput is an output of map[string]*DeviceClass.
 type DeviceClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceClass)(nil))
-}
 
 //go:noinline
 func (o DeviceClassMapOutput) ToDeviceClassMapOutput() DeviceClassMapOutput { return o }
@@ -297,9 +286,6 @@ func (i *DeviceClassList) ToDeviceClassListOutputWithContext(ctx context.Context
 type DeviceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClassList)(nil)) }
-
-//go:noinline
 func (o DeviceClassListOutput) ToDeviceClassListOutput() DeviceClassListOutput { return o }
 
 //go:noinline
@@ -355,11 +341,6 @@ func (i DeviceClassListArray) ToDeviceClassListArrayOutputWithContext(ctx contex
 type DeviceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceClassList)(nil))
-}
-
-//go:noinline
 func (o DeviceClassListArrayOutput) ToDeviceClassListArrayOutput() DeviceClassListArrayOutput {
 	return o
 }
@@ -402,11 +383,6 @@ func (i DeviceClassListMap) ToDeviceClassListMapOutputWithContext(ctx context.Co
 
 // DeviceClassListMapOutput is an output of map[string]*DeviceClassList.
 type DeviceClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceClassList)(nil))
-}
 
 //go:noinline
 func (o DeviceClassListMapOutput) ToDeviceClassListMapOutput() DeviceClassListMapOutput { return o }
@@ -511,9 +487,6 @@ func (i *DeviceTaintRule) ToDeviceTaintRuleOutputWithContext(ctx context.Context
 type DeviceTaintRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceTaintRule)(nil)) }
-
-//go:noinline
 func (o DeviceTaintRuleOutput) ToDeviceTaintRuleOutput() DeviceTaintRuleOutput { return o }
 
 //go:noinline
@@ -574,11 +547,6 @@ func (i DeviceTaintRuleArray) ToDeviceTaintRuleArrayOutputWithContext(ctx contex
 type DeviceTaintRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceTaintRule)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleArrayOutput) ToDeviceTaintRuleArrayOutput() DeviceTaintRuleArrayOutput {
 	return o
 }
@@ -621,11 +589,6 @@ func (i DeviceTaintRuleMap) ToDeviceTaintRuleMapOutputWithContext(ctx context.Co
 
 // DeviceTaintRuleMapOutput is an output of map[string]*DeviceTaintRule.
 type DeviceTaintRuleMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceTaintRule)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleMapOutput) ToDeviceTaintRuleMapOutput() DeviceTaintRuleMapOutput { return o }
@@ -731,11 +694,6 @@ func (i *DeviceTaintRuleList) ToDeviceTaintRuleListOutputWithContext(ctx context
 type DeviceTaintRuleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRuleList)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleListOutput) ToDeviceTaintRuleListOutput() DeviceTaintRuleListOutput { return o }
 
 //go:noinline
@@ -793,11 +751,6 @@ func (i DeviceTaintRuleListArray) ToDeviceTaintRuleListArrayOutputWithContext(ct
 type DeviceTaintRuleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceTaintRuleList)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleListArrayOutput) ToDeviceTaintRuleListArrayOutput() DeviceTaintRuleListArrayOutput {
 	return o
 }
@@ -840,11 +793,6 @@ func (i DeviceTaintRuleListMap) ToDeviceTaintRuleListMapOutputWithContext(ctx co
 
 // DeviceTaintRuleListMapOutput is an output of map[string]*DeviceTaintRuleList.
 type DeviceTaintRuleListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceTaintRuleList)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleListMapOutput) ToDeviceTaintRuleListMapOutput() DeviceTaintRuleListMapOutput {
@@ -949,11 +897,6 @@ func (i *PodSchedulingContext) ToPodSchedulingContextOutputWithContext(ctx conte
 type PodSchedulingContextOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContext)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextOutput) ToPodSchedulingContextOutput() PodSchedulingContextOutput {
 	return o
 }
@@ -1018,11 +961,6 @@ func (i PodSchedulingContextArray) ToPodSchedulingContextArrayOutputWithContext(
 type PodSchedulingContextArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSchedulingContext)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextArrayOutput) ToPodSchedulingContextArrayOutput() PodSchedulingContextArrayOutput {
 	return o
 }
@@ -1065,11 +1003,6 @@ func (i PodSchedulingContextMap) ToPodSchedulingContextMapOutputWithContext(ctx 
 
 // PodSchedulingContextMapOutput is an output of map[string]*PodSchedulingContext.
 type PodSchedulingContextMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSchedulingContext)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextMapOutput) ToPodSchedulingContextMapOutput() PodSchedulingContextMapOutput {
@@ -1175,11 +1108,6 @@ func (i *PodSchedulingContextList) ToPodSchedulingContextListOutputWithContext(c
 type PodSchedulingContextListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextList)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextListOutput) ToPodSchedulingContextListOutput() PodSchedulingContextListOutput {
 	return o
 }
@@ -1239,11 +1167,6 @@ func (i PodSchedulingContextListArray) ToPodSchedulingContextListArrayOutputWith
 type PodSchedulingContextListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSchedulingContextList)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextListArrayOutput) ToPodSchedulingContextListArrayOutput() PodSchedulingContextListArrayOutput {
 	return o
 }
@@ -1286,11 +1209,6 @@ func (i PodSchedulingContextListMap) ToPodSchedulingContextListMapOutputWithCont
 
 // PodSchedulingContextListMapOutput is an output of map[string]*PodSchedulingContextList.
 type PodSchedulingContextListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSchedulingContextList)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextListMapOutput) ToPodSchedulingContextListMapOutput() PodSchedulingContextListMapOutput {
@@ -1391,9 +1309,6 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
-
-//go:noinline
 func (o ResourceClaimOutput) ToResourceClaimOutput() ResourceClaimOutput { return o }
 
 //go:noinline
@@ -1454,11 +1369,6 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaim)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimArrayOutput) ToResourceClaimArrayOutput() ResourceClaimArrayOutput { return o }
 
 //go:noinline
@@ -1499,11 +1409,6 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 
 // ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimMapOutput) ToResourceClaimMapOutput() ResourceClaimMapOutput { return o }
@@ -1603,11 +1508,6 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListOutput) ToResourceClaimListOutput() ResourceClaimListOutput { return o }
 
 //go:noinline
@@ -1665,11 +1565,6 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListArrayOutput) ToResourceClaimListArrayOutput() ResourceClaimListArrayOutput {
 	return o
 }
@@ -1712,11 +1607,6 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 
 // ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListMapOutput) ToResourceClaimListMapOutput() ResourceClaimListMapOutput {
@@ -1822,11 +1712,6 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateOutput) ToResourceClaimTemplateOutput() ResourceClaimTemplateOutput {
 	return o
 }
@@ -1886,11 +1771,6 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateArrayOutput) ToResourceClaimTemplateArrayOutput() ResourceClaimTemplateArrayOutput {
 	return o
 }
@@ -1933,11 +1813,6 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 
 // ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateMapOutput) ToResourceClaimTemplateMapOutput() ResourceClaimTemplateMapOutput {
@@ -2043,11 +1918,6 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListOutput) ToResourceClaimTemplateListOutput() ResourceClaimTemplateListOutput {
 	return o
 }
@@ -2107,11 +1977,6 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListArrayOutput) ToResourceClaimTemplateListArrayOutput() ResourceClaimTemplateListArrayOutput {
 	return o
 }
@@ -2154,11 +2019,6 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 
 // ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListMapOutput) ToResourceClaimTemplateListMapOutput() ResourceClaimTemplateListMapOutput {
@@ -2269,11 +2129,6 @@ func (i *ResourcePoolStatusRequest) ToResourcePoolStatusRequestOutputWithContext
 type ResourcePoolStatusRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolStatusRequest)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestOutput) ToResourcePoolStatusRequestOutput() ResourcePoolStatusRequestOutput {
 	return o
 }
@@ -2338,11 +2193,6 @@ func (i ResourcePoolStatusRequestArray) ToResourcePoolStatusRequestArrayOutputWi
 type ResourcePoolStatusRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourcePoolStatusRequest)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestArrayOutput) ToResourcePoolStatusRequestArrayOutput() ResourcePoolStatusRequestArrayOutput {
 	return o
 }
@@ -2385,11 +2235,6 @@ func (i ResourcePoolStatusRequestMap) ToResourcePoolStatusRequestMapOutputWithCo
 
 // ResourcePoolStatusRequestMapOutput is an output of map[string]*ResourcePoolStatusRequest.
 type ResourcePoolStatusRequestMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourcePoolStatusRequest)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestMapOutput) ToResourcePoolStatusRequestMapOutput() ResourcePoolStatusRequestMapOutput {
@@ -2499,11 +2344,6 @@ func (i *ResourcePoolStatusRequestList) ToResourcePoolStatusRequestListOutputWit
 type ResourcePoolStatusRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolStatusRequestList)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestListOutput) ToResourcePoolStatusRequestListOutput() ResourcePoolStatusRequestListOutput {
 	return o
 }
@@ -2563,11 +2403,6 @@ func (i ResourcePoolStatusRequestListArray) ToResourcePoolStatusRequestListArray
 type ResourcePoolStatusRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourcePoolStatusRequestList)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestListArrayOutput) ToResourcePoolStatusRequestListArrayOutput() ResourcePoolStatusRequestListArrayOutput {
 	return o
 }
@@ -2610,11 +2445,6 @@ func (i ResourcePoolStatusRequestListMap) ToResourcePoolStatusRequestListMapOutp
 
 // ResourcePoolStatusRequestListMapOutput is an output of map[string]*ResourcePoolStatusRequestList.
 type ResourcePoolStatusRequestListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourcePoolStatusRequestList)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestListMapOutput) ToResourcePoolStatusRequestListMapOutput() ResourcePoolStatusRequestListMapOutput {
@@ -2714,9 +2544,6 @@ func (i *ResourceSlice) ToResourceSliceOutputWithContext(ctx context.Context) Re
 type ResourceSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceSlice)(nil)) }
-
-//go:noinline
 func (o ResourceSliceOutput) ToResourceSliceOutput() ResourceSliceOutput { return o }
 
 //go:noinline
@@ -2772,11 +2599,6 @@ func (i ResourceSliceArray) ToResourceSliceArrayOutputWithContext(ctx context.Co
 type ResourceSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSlice)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceArrayOutput) ToResourceSliceArrayOutput() ResourceSliceArrayOutput { return o }
 
 //go:noinline
@@ -2817,11 +2639,6 @@ func (i ResourceSliceMap) ToResourceSliceMapOutputWithContext(ctx context.Contex
 
 // ResourceSliceMapOutput is an output of map[string]*ResourceSlice.
 type ResourceSliceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSlice)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceMapOutput) ToResourceSliceMapOutput() ResourceSliceMapOutput { return o }

@@ -58,11 +58,6 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 type AllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResult)(nil))
-}
-
-//go:noinline
 func (o AllocationResultOutput) ToAllocationResultOutput() AllocationResultOutput { return o }
 
 //go:noinline
@@ -139,11 +134,6 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResult)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPtrOutput) ToAllocationResultPtrOutput() AllocationResultPtrOutput { return o }
 
 //go:noinline
@@ -213,9 +203,6 @@ func (i BasicDeviceArgs) ToBasicDeviceOutputWithContext(ctx context.Context) Bas
 type BasicDeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicDeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*BasicDevice)(nil)) }
-
-//go:noinline
 func (o BasicDeviceOutput) ToBasicDeviceOutput() BasicDeviceOutput { return o }
 
 //go:noinline
@@ -283,9 +270,6 @@ func (i *ptrToBasicDevice) ToBasicDevicePtrOutputWithContext(ctx context.Context
 type BasicDevicePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicDevicePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*BasicDevice)(nil)) }
-
-//go:noinline
 func (o BasicDevicePtrOutput) ToBasicDevicePtrOutput() BasicDevicePtrOutput { return o }
 
 //go:noinline
@@ -344,11 +328,6 @@ func (i CELDeviceSelectorArgs) ToCELDeviceSelectorOutputWithContext(ctx context.
 
 // CELDeviceSelectorOutput is an output of CELDeviceSelector.
 type CELDeviceSelectorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CELDeviceSelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CELDeviceSelector)(nil))
-}
 
 //go:noinline
 func (o CELDeviceSelectorOutput) ToCELDeviceSelectorOutput() CELDeviceSelectorOutput { return o }
@@ -417,11 +396,6 @@ func (i *ptrToCELDeviceSelector) ToCELDeviceSelectorPtrOutputWithContext(ctx con
 type CELDeviceSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CELDeviceSelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CELDeviceSelector)(nil))
-}
-
-//go:noinline
 func (o CELDeviceSelectorPtrOutput) ToCELDeviceSelectorPtrOutput() CELDeviceSelectorPtrOutput {
 	return o
 }
@@ -481,9 +455,6 @@ func (i DeviceArgs) ToDeviceOutputWithContext(ctx context.Context) DeviceOutput 
 type DeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*Device)(nil)) }
-
-//go:noinline
 func (o DeviceOutput) ToDeviceOutput() DeviceOutput { return o }
 
 //go:noinline
@@ -525,9 +496,6 @@ func (i DeviceArray) ToDeviceArrayOutputWithContext(ctx context.Context) DeviceA
 
 // DeviceArrayOutput is an output of []Device.
 type DeviceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Device)(nil)) }
 
 //go:noinline
 func (o DeviceArrayOutput) ToDeviceArrayOutput() DeviceArrayOutput { return o }
@@ -590,11 +558,6 @@ func (i DeviceAllocationConfigurationArgs) ToDeviceAllocationConfigurationOutput
 type DeviceAllocationConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAllocationConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceAllocationConfigurationOutput) ToDeviceAllocationConfigurationOutput() DeviceAllocationConfigurationOutput {
 	return o
 }
@@ -647,11 +610,6 @@ func (i DeviceAllocationConfigurationArray) ToDeviceAllocationConfigurationArray
 
 // DeviceAllocationConfigurationArrayOutput is an output of []DeviceAllocationConfiguration.
 type DeviceAllocationConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceAllocationConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationConfigurationArrayOutput) ToDeviceAllocationConfigurationArrayOutput() DeviceAllocationConfigurationArrayOutput {
@@ -710,11 +668,6 @@ func (i DeviceAllocationResultArgs) ToDeviceAllocationResultOutputWithContext(ct
 
 // DeviceAllocationResultOutput is an output of DeviceAllocationResult.
 type DeviceAllocationResultOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultOutput) ToDeviceAllocationResultOutput() DeviceAllocationResultOutput {
@@ -788,11 +741,6 @@ func (i *ptrToDeviceAllocationResult) ToDeviceAllocationResultPtrOutputWithConte
 
 // DeviceAllocationResultPtrOutput is an output of *DeviceAllocationResult.
 type DeviceAllocationResultPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPtrOutput) ToDeviceAllocationResultPtrOutput() DeviceAllocationResultPtrOutput {
@@ -869,9 +817,6 @@ func (i DeviceAttributeArgs) ToDeviceAttributeOutputWithContext(ctx context.Cont
 type DeviceAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAttributeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceAttribute)(nil)) }
-
-//go:noinline
 func (o DeviceAttributeOutput) ToDeviceAttributeOutput() DeviceAttributeOutput { return o }
 
 //go:noinline
@@ -927,11 +872,6 @@ func (i DeviceAttributeMap) ToDeviceAttributeMapOutputWithContext(ctx context.Co
 
 // DeviceAttributeMapOutput is an output of map[string]DeviceAttribute.
 type DeviceAttributeMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAttributeMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]DeviceAttribute)(nil))
-}
 
 //go:noinline
 func (o DeviceAttributeMapOutput) ToDeviceAttributeMapOutput() DeviceAttributeMapOutput { return o }
@@ -990,9 +930,6 @@ func (i DeviceClaimArgs) ToDeviceClaimOutputWithContext(ctx context.Context) Dev
 
 // DeviceClaimOutput is an output of DeviceClaim.
 type DeviceClaimOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClaim)(nil)) }
 
 //go:noinline
 func (o DeviceClaimOutput) ToDeviceClaimOutput() DeviceClaimOutput { return o }
@@ -1067,9 +1004,6 @@ func (i *ptrToDeviceClaim) ToDeviceClaimPtrOutputWithContext(ctx context.Context
 type DeviceClaimPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClaim)(nil)) }
-
-//go:noinline
 func (o DeviceClaimPtrOutput) ToDeviceClaimPtrOutput() DeviceClaimPtrOutput { return o }
 
 //go:noinline
@@ -1139,11 +1073,6 @@ func (i DeviceClaimConfigurationArgs) ToDeviceClaimConfigurationOutputWithContex
 type DeviceClaimConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimConfigurationOutput) ToDeviceClaimConfigurationOutput() DeviceClaimConfigurationOutput {
 	return o
 }
@@ -1191,11 +1120,6 @@ func (i DeviceClaimConfigurationArray) ToDeviceClaimConfigurationArrayOutputWith
 
 // DeviceClaimConfigurationArrayOutput is an output of []DeviceClaimConfiguration.
 type DeviceClaimConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClaimConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimConfigurationArrayOutput) ToDeviceClaimConfigurationArrayOutput() DeviceClaimConfigurationArrayOutput {
@@ -1262,9 +1186,6 @@ func (i DeviceClassTypeArgs) ToDeviceClassTypeOutputWithContext(ctx context.Cont
 type DeviceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassType)(nil)) }
-
-//go:noinline
 func (o DeviceClassTypeOutput) ToDeviceClassTypeOutput() DeviceClassTypeOutput { return o }
 
 //go:noinline
@@ -1318,11 +1239,6 @@ func (i DeviceClassTypeArray) ToDeviceClassTypeArrayOutputWithContext(ctx contex
 
 // DeviceClassTypeArrayOutput is an output of []DeviceClassType.
 type DeviceClassTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassTypeArrayOutput) ToDeviceClassTypeArrayOutput() DeviceClassTypeArrayOutput {
@@ -1379,11 +1295,6 @@ func (i DeviceClassConfigurationArgs) ToDeviceClassConfigurationOutputWithContex
 type DeviceClassConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceClassConfigurationOutput) ToDeviceClassConfigurationOutput() DeviceClassConfigurationOutput {
 	return o
 }
@@ -1426,11 +1337,6 @@ func (i DeviceClassConfigurationArray) ToDeviceClassConfigurationArrayOutputWith
 
 // DeviceClassConfigurationArrayOutput is an output of []DeviceClassConfiguration.
 type DeviceClassConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceClassConfigurationArrayOutput) ToDeviceClassConfigurationArrayOutput() DeviceClassConfigurationArrayOutput {
@@ -1496,11 +1402,6 @@ func (i DeviceClassListTypeArgs) ToDeviceClassListTypeOutputWithContext(ctx cont
 
 // DeviceClassListTypeOutput is an output of DeviceClassListType.
 type DeviceClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassListType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassListTypeOutput) ToDeviceClassListTypeOutput() DeviceClassListTypeOutput { return o }
@@ -1576,9 +1477,6 @@ func (i DeviceClassSpecArgs) ToDeviceClassSpecOutputWithContext(ctx context.Cont
 type DeviceClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassSpec)(nil)) }
-
-//go:noinline
 func (o DeviceClassSpecOutput) ToDeviceClassSpecOutput() DeviceClassSpecOutput { return o }
 
 //go:noinline
@@ -1643,11 +1541,6 @@ func (i DeviceConstraintArgs) ToDeviceConstraintOutputWithContext(ctx context.Co
 type DeviceConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceConstraintOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceConstraint)(nil))
-}
-
-//go:noinline
 func (o DeviceConstraintOutput) ToDeviceConstraintOutput() DeviceConstraintOutput { return o }
 
 //go:noinline
@@ -1693,11 +1586,6 @@ func (i DeviceConstraintArray) ToDeviceConstraintArrayOutputWithContext(ctx cont
 
 // DeviceConstraintArrayOutput is an output of []DeviceConstraint.
 type DeviceConstraintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceConstraintArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceConstraint)(nil))
-}
 
 //go:noinline
 func (o DeviceConstraintArrayOutput) ToDeviceConstraintArrayOutput() DeviceConstraintArrayOutput {
@@ -1772,9 +1660,6 @@ func (i DeviceRequestArgs) ToDeviceRequestOutputWithContext(ctx context.Context)
 type DeviceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceRequest)(nil)) }
-
-//go:noinline
 func (o DeviceRequestOutput) ToDeviceRequestOutput() DeviceRequestOutput { return o }
 
 //go:noinline
@@ -1838,11 +1723,6 @@ func (i DeviceRequestArray) ToDeviceRequestArrayOutputWithContext(ctx context.Co
 
 // DeviceRequestArrayOutput is an output of []DeviceRequest.
 type DeviceRequestArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequest)(nil))
-}
 
 //go:noinline
 func (o DeviceRequestArrayOutput) ToDeviceRequestArrayOutput() DeviceRequestArrayOutput { return o }
@@ -1909,11 +1789,6 @@ func (i DeviceRequestAllocationResultArgs) ToDeviceRequestAllocationResultOutput
 type DeviceRequestAllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestAllocationResult)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultOutput) ToDeviceRequestAllocationResultOutput() DeviceRequestAllocationResultOutput {
 	return o
 }
@@ -1973,11 +1848,6 @@ func (i DeviceRequestAllocationResultArray) ToDeviceRequestAllocationResultArray
 type DeviceRequestAllocationResultArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestAllocationResult)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultArrayOutput) ToDeviceRequestAllocationResultArrayOutput() DeviceRequestAllocationResultArrayOutput {
 	return o
 }
@@ -2030,9 +1900,6 @@ func (i DeviceSelectorArgs) ToDeviceSelectorOutputWithContext(ctx context.Contex
 type DeviceSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceSelector)(nil)) }
-
-//go:noinline
 func (o DeviceSelectorOutput) ToDeviceSelectorOutput() DeviceSelectorOutput { return o }
 
 //go:noinline
@@ -2071,11 +1938,6 @@ func (i DeviceSelectorArray) ToDeviceSelectorArrayOutputWithContext(ctx context.
 
 // DeviceSelectorArrayOutput is an output of []DeviceSelector.
 type DeviceSelectorArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSelectorArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSelector)(nil))
-}
 
 //go:noinline
 func (o DeviceSelectorArrayOutput) ToDeviceSelectorArrayOutput() DeviceSelectorArrayOutput { return o }
@@ -2138,9 +2000,6 @@ func (i DeviceTaintArgs) ToDeviceTaintOutputWithContext(ctx context.Context) Dev
 
 // DeviceTaintOutput is an output of DeviceTaint.
 type DeviceTaintOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceTaint)(nil)) }
 
 //go:noinline
 func (o DeviceTaintOutput) ToDeviceTaintOutput() DeviceTaintOutput { return o }
@@ -2226,11 +2085,6 @@ func (i DeviceTaintRuleTypeArgs) ToDeviceTaintRuleTypeOutputWithContext(ctx cont
 type DeviceTaintRuleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleType)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleTypeOutput) ToDeviceTaintRuleTypeOutput() DeviceTaintRuleTypeOutput { return o }
 
 //go:noinline
@@ -2291,11 +2145,6 @@ func (i DeviceTaintRuleTypeArray) ToDeviceTaintRuleTypeArrayOutputWithContext(ct
 
 // DeviceTaintRuleTypeArrayOutput is an output of []DeviceTaintRuleType.
 type DeviceTaintRuleTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTaintRuleType)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleTypeArrayOutput) ToDeviceTaintRuleTypeArrayOutput() DeviceTaintRuleTypeArrayOutput {
@@ -2361,11 +2210,6 @@ func (i DeviceTaintRuleListTypeArgs) ToDeviceTaintRuleListTypeOutputWithContext(
 
 // DeviceTaintRuleListTypeOutput is an output of DeviceTaintRuleListType.
 type DeviceTaintRuleListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleListType)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleListTypeOutput) ToDeviceTaintRuleListTypeOutput() DeviceTaintRuleListTypeOutput {
@@ -2441,11 +2285,6 @@ func (i DeviceTaintRuleSpecArgs) ToDeviceTaintRuleSpecOutputWithContext(ctx cont
 type DeviceTaintRuleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleSpec)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleSpecOutput) ToDeviceTaintRuleSpecOutput() DeviceTaintRuleSpecOutput { return o }
 
 //go:noinline
@@ -2501,11 +2340,6 @@ func (i DeviceTaintRuleStatusArgs) ToDeviceTaintRuleStatusOutputWithContext(ctx 
 
 // DeviceTaintRuleStatusOutput is an output of DeviceTaintRuleStatus.
 type DeviceTaintRuleStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleStatus)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleStatusOutput) ToDeviceTaintRuleStatusOutput() DeviceTaintRuleStatusOutput {
@@ -2576,11 +2410,6 @@ func (i *ptrToDeviceTaintRuleStatus) ToDeviceTaintRuleStatusPtrOutputWithContext
 type DeviceTaintRuleStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRuleStatus)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleStatusPtrOutput) ToDeviceTaintRuleStatusPtrOutput() DeviceTaintRuleStatusPtrOutput {
 	return o
 }
@@ -2646,11 +2475,6 @@ func (i DeviceTaintSelectorArgs) ToDeviceTaintSelectorOutputWithContext(ctx cont
 
 // DeviceTaintSelectorOutput is an output of DeviceTaintSelector.
 type DeviceTaintSelectorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintSelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintSelector)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintSelectorOutput) ToDeviceTaintSelectorOutput() DeviceTaintSelectorOutput { return o }
@@ -2729,11 +2553,6 @@ func (i *ptrToDeviceTaintSelector) ToDeviceTaintSelectorPtrOutputWithContext(ctx
 type DeviceTaintSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintSelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintSelector)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintSelectorPtrOutput) ToDeviceTaintSelectorPtrOutput() DeviceTaintSelectorPtrOutput {
 	return o
 }
@@ -2807,11 +2626,6 @@ func (i OpaqueDeviceConfigurationArgs) ToOpaqueDeviceConfigurationOutputWithCont
 type OpaqueDeviceConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OpaqueDeviceConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*OpaqueDeviceConfiguration)(nil))
-}
-
-//go:noinline
 func (o OpaqueDeviceConfigurationOutput) ToOpaqueDeviceConfigurationOutput() OpaqueDeviceConfigurationOutput {
 	return o
 }
@@ -2883,11 +2697,6 @@ func (i *ptrToOpaqueDeviceConfiguration) ToOpaqueDeviceConfigurationPtrOutputWit
 
 // OpaqueDeviceConfigurationPtrOutput is an output of *OpaqueDeviceConfiguration.
 type OpaqueDeviceConfigurationPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*OpaqueDeviceConfiguration)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationPtrOutput) ToOpaqueDeviceConfigurationPtrOutput() OpaqueDeviceConfigurationPtrOutput {
@@ -2966,11 +2775,6 @@ func (i PartitionTypeStatusArgs) ToPartitionTypeStatusOutputWithContext(ctx cont
 type PartitionTypeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PartitionTypeStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PartitionTypeStatus)(nil))
-}
-
-//go:noinline
 func (o PartitionTypeStatusOutput) ToPartitionTypeStatusOutput() PartitionTypeStatusOutput { return o }
 
 //go:noinline
@@ -3026,11 +2830,6 @@ func (i PartitionTypeStatusArray) ToPartitionTypeStatusArrayOutputWithContext(ct
 
 // PartitionTypeStatusArrayOutput is an output of []PartitionTypeStatus.
 type PartitionTypeStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PartitionTypeStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PartitionTypeStatus)(nil))
-}
 
 //go:noinline
 func (o PartitionTypeStatusArrayOutput) ToPartitionTypeStatusArrayOutput() PartitionTypeStatusArrayOutput {
@@ -3103,11 +2902,6 @@ func (i PodSchedulingContextTypeArgs) ToPodSchedulingContextTypeOutputWithContex
 type PodSchedulingContextTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextType)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextTypeOutput) ToPodSchedulingContextTypeOutput() PodSchedulingContextTypeOutput {
 	return o
 }
@@ -3170,11 +2964,6 @@ func (i PodSchedulingContextTypeArray) ToPodSchedulingContextTypeArrayOutputWith
 
 // PodSchedulingContextTypeArrayOutput is an output of []PodSchedulingContextType.
 type PodSchedulingContextTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodSchedulingContextType)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextTypeArrayOutput) ToPodSchedulingContextTypeArrayOutput() PodSchedulingContextTypeArrayOutput {
@@ -3240,11 +3029,6 @@ func (i PodSchedulingContextListTypeArgs) ToPodSchedulingContextListTypeOutputWi
 
 // PodSchedulingContextListTypeOutput is an output of PodSchedulingContextListType.
 type PodSchedulingContextListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextListType)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextListTypeOutput) ToPodSchedulingContextListTypeOutput() PodSchedulingContextListTypeOutput {
@@ -3320,11 +3104,6 @@ func (i PodSchedulingContextSpecArgs) ToPodSchedulingContextSpecOutputWithContex
 type PodSchedulingContextSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextSpec)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextSpecOutput) ToPodSchedulingContextSpecOutput() PodSchedulingContextSpecOutput {
 	return o
 }
@@ -3382,11 +3161,6 @@ func (i PodSchedulingContextStatusArgs) ToPodSchedulingContextStatusOutputWithCo
 
 // PodSchedulingContextStatusOutput is an output of PodSchedulingContextStatus.
 type PodSchedulingContextStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextStatus)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextStatusOutput) ToPodSchedulingContextStatusOutput() PodSchedulingContextStatusOutput {
@@ -3455,11 +3229,6 @@ func (i *ptrToPodSchedulingContextStatus) ToPodSchedulingContextStatusPtrOutputW
 
 // PodSchedulingContextStatusPtrOutput is an output of *PodSchedulingContextStatus.
 type PodSchedulingContextStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextStatus)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextStatusPtrOutput) ToPodSchedulingContextStatusPtrOutput() PodSchedulingContextStatusPtrOutput {
@@ -3563,9 +3332,6 @@ func (i PoolStatusArgs) ToPoolStatusOutputWithContext(ctx context.Context) PoolS
 type PoolStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PoolStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PoolStatus)(nil)) }
-
-//go:noinline
 func (o PoolStatusOutput) ToPoolStatusOutput() PoolStatusOutput { return o }
 
 //go:noinline
@@ -3659,9 +3425,6 @@ func (i PoolStatusArray) ToPoolStatusArrayOutputWithContext(ctx context.Context)
 type PoolStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PoolStatusArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PoolStatus)(nil)) }
-
-//go:noinline
 func (o PoolStatusArrayOutput) ToPoolStatusArrayOutput() PoolStatusArrayOutput { return o }
 
 //go:noinline
@@ -3730,11 +3493,6 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTypeOutput) ToResourceClaimTypeOutput() ResourceClaimTypeOutput { return o }
 
 //go:noinline
@@ -3795,11 +3553,6 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 
 // ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTypeArrayOutput) ToResourceClaimTypeArrayOutput() ResourceClaimTypeArrayOutput {
@@ -3868,11 +3621,6 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferenceOutput) ToResourceClaimConsumerReferenceOutput() ResourceClaimConsumerReferenceOutput {
 	return o
 }
@@ -3930,11 +3678,6 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 
 // ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimConsumerReferenceArrayOutput) ToResourceClaimConsumerReferenceArrayOutput() ResourceClaimConsumerReferenceArrayOutput {
@@ -4000,11 +3743,6 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 
 // ResourceClaimListTypeOutput is an output of ResourceClaimListType.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListTypeOutput) ToResourceClaimListTypeOutput() ResourceClaimListTypeOutput {
@@ -4080,11 +3818,6 @@ func (i ResourceClaimSchedulingStatusArgs) ToResourceClaimSchedulingStatusOutput
 type ResourceClaimSchedulingStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSchedulingStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSchedulingStatus)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSchedulingStatusOutput) ToResourceClaimSchedulingStatusOutput() ResourceClaimSchedulingStatusOutput {
 	return o
 }
@@ -4132,11 +3865,6 @@ func (i ResourceClaimSchedulingStatusArray) ToResourceClaimSchedulingStatusArray
 
 // ResourceClaimSchedulingStatusArrayOutput is an output of []ResourceClaimSchedulingStatus.
 type ResourceClaimSchedulingStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSchedulingStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimSchedulingStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSchedulingStatusArrayOutput) ToResourceClaimSchedulingStatusArrayOutput() ResourceClaimSchedulingStatusArrayOutput {
@@ -4195,11 +3923,6 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 
 // ResourceClaimSpecOutput is an output of ResourceClaimSpec.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpec)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecOutput) ToResourceClaimSpecOutput() ResourceClaimSpecOutput { return o }
@@ -4265,11 +3988,6 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 
 // ResourceClaimStatusOutput is an output of ResourceClaimStatus.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusOutput) ToResourceClaimStatusOutput() ResourceClaimStatusOutput { return o }
@@ -4346,11 +4064,6 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 
 // ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPtrOutput) ToResourceClaimStatusPtrOutput() ResourceClaimStatusPtrOutput {
@@ -4434,11 +4147,6 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateTypeOutput) ToResourceClaimTemplateTypeOutput() ResourceClaimTemplateTypeOutput {
 	return o
 }
@@ -4496,11 +4204,6 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 
 // ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateTypeArrayOutput) ToResourceClaimTemplateTypeArrayOutput() ResourceClaimTemplateTypeArrayOutput {
@@ -4566,11 +4269,6 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 
 // ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListTypeOutput) ToResourceClaimTemplateListTypeOutput() ResourceClaimTemplateListTypeOutput {
@@ -4646,11 +4344,6 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateSpecOutput) ToResourceClaimTemplateSpecOutput() ResourceClaimTemplateSpecOutput {
 	return o
 }
@@ -4714,9 +4407,6 @@ func (i ResourcePoolArgs) ToResourcePoolOutputWithContext(ctx context.Context) R
 
 // ResourcePoolOutput is an output of ResourcePool.
 type ResourcePoolOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourcePool)(nil)) }
 
 //go:noinline
 func (o ResourcePoolOutput) ToResourcePoolOutput() ResourcePoolOutput { return o }
@@ -4797,11 +4487,6 @@ func (i ResourcePoolStatusRequestTypeArgs) ToResourcePoolStatusRequestTypeOutput
 type ResourcePoolStatusRequestTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolStatusRequestType)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestTypeOutput) ToResourcePoolStatusRequestTypeOutput() ResourcePoolStatusRequestTypeOutput {
 	return o
 }
@@ -4864,11 +4549,6 @@ func (i ResourcePoolStatusRequestTypeArray) ToResourcePoolStatusRequestTypeArray
 
 // ResourcePoolStatusRequestTypeArrayOutput is an output of []ResourcePoolStatusRequestType.
 type ResourcePoolStatusRequestTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourcePoolStatusRequestType)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestTypeArrayOutput) ToResourcePoolStatusRequestTypeArrayOutput() ResourcePoolStatusRequestTypeArrayOutput {
@@ -4934,11 +4614,6 @@ func (i ResourcePoolStatusRequestListTypeArgs) ToResourcePoolStatusRequestListTy
 
 // ResourcePoolStatusRequestListTypeOutput is an output of ResourcePoolStatusRequestListType.
 type ResourcePoolStatusRequestListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolStatusRequestListType)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestListTypeOutput) ToResourcePoolStatusRequestListTypeOutput() ResourcePoolStatusRequestListTypeOutput {
@@ -5022,11 +4697,6 @@ func (i ResourcePoolStatusRequestSpecArgs) ToResourcePoolStatusRequestSpecOutput
 type ResourcePoolStatusRequestSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolStatusRequestSpec)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestSpecOutput) ToResourcePoolStatusRequestSpecOutput() ResourcePoolStatusRequestSpecOutput {
 	return o
 }
@@ -5102,11 +4772,6 @@ func (i ResourcePoolStatusRequestStatusArgs) ToResourcePoolStatusRequestStatusOu
 
 // ResourcePoolStatusRequestStatusOutput is an output of ResourcePoolStatusRequestStatus.
 type ResourcePoolStatusRequestStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolStatusRequestStatus)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestStatusOutput) ToResourcePoolStatusRequestStatusOutput() ResourcePoolStatusRequestStatusOutput {
@@ -5185,11 +4850,6 @@ func (i *ptrToResourcePoolStatusRequestStatus) ToResourcePoolStatusRequestStatus
 
 // ResourcePoolStatusRequestStatusPtrOutput is an output of *ResourcePoolStatusRequestStatus.
 type ResourcePoolStatusRequestStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolStatusRequestStatus)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestStatusPtrOutput) ToResourcePoolStatusRequestStatusPtrOutput() ResourcePoolStatusRequestStatusPtrOutput {
@@ -5273,11 +4933,6 @@ func (i ResourceSliceTypeArgs) ToResourceSliceTypeOutputWithContext(ctx context.
 type ResourceSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceType)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceTypeOutput) ToResourceSliceTypeOutput() ResourceSliceTypeOutput { return o }
 
 //go:noinline
@@ -5333,11 +4988,6 @@ func (i ResourceSliceTypeArray) ToResourceSliceTypeArrayOutputWithContext(ctx co
 
 // ResourceSliceTypeArrayOutput is an output of []ResourceSliceType.
 type ResourceSliceTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceSliceType)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceTypeArrayOutput) ToResourceSliceTypeArrayOutput() ResourceSliceTypeArrayOutput {
@@ -5403,11 +5053,6 @@ func (i ResourceSliceListArgs) ToResourceSliceListOutputWithContext(ctx context.
 
 // ResourceSliceListOutput is an output of ResourceSliceList.
 type ResourceSliceListOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceListOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceList)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceListOutput) ToResourceSliceListOutput() ResourceSliceListOutput { return o }
@@ -5495,11 +5140,6 @@ func (i ResourceSliceSpecArgs) ToResourceSliceSpecOutputWithContext(ctx context.
 
 // ResourceSliceSpecOutput is an output of ResourceSliceSpec.
 type ResourceSliceSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceSpec)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecOutput) ToResourceSliceSpecOutput() ResourceSliceSpecOutput { return o }
@@ -5591,11 +5231,6 @@ func (i ShareableCapacityStatusArgs) ToShareableCapacityStatusOutputWithContext(
 type ShareableCapacityStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ShareableCapacityStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ShareableCapacityStatus)(nil))
-}
-
-//go:noinline
 func (o ShareableCapacityStatusOutput) ToShareableCapacityStatusOutput() ShareableCapacityStatusOutput {
 	return o
 }
@@ -5653,11 +5288,6 @@ func (i ShareableCapacityStatusArray) ToShareableCapacityStatusArrayOutputWithCo
 
 // ShareableCapacityStatusArrayOutput is an output of []ShareableCapacityStatus.
 type ShareableCapacityStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShareableCapacityStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ShareableCapacityStatus)(nil))
-}
 
 //go:noinline
 func (o ShareableCapacityStatusArrayOutput) ToShareableCapacityStatusArrayOutput() ShareableCapacityStatusArrayOutput {
@@ -5720,11 +5350,6 @@ func (i ShareableSummaryStatusArgs) ToShareableSummaryStatusOutputWithContext(ct
 
 // ShareableSummaryStatusOutput is an output of ShareableSummaryStatus.
 type ShareableSummaryStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShareableSummaryStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ShareableSummaryStatus)(nil))
-}
 
 //go:noinline
 func (o ShareableSummaryStatusOutput) ToShareableSummaryStatusOutput() ShareableSummaryStatusOutput {
@@ -5803,11 +5428,6 @@ func (i *ptrToShareableSummaryStatus) ToShareableSummaryStatusPtrOutputWithConte
 
 // ShareableSummaryStatusPtrOutput is an output of *ShareableSummaryStatus.
 type ShareableSummaryStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShareableSummaryStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ShareableSummaryStatus)(nil))
-}
 
 //go:noinline
 func (o ShareableSummaryStatusPtrOutput) ToShareableSummaryStatusPtrOutput() ShareableSummaryStatusPtrOutput {

@@ -98,9 +98,6 @@ func (i *DeviceClass) ToDeviceClassOutputWithContext(ctx context.Context) Device
 type DeviceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClass)(nil)) }
-
-//go:noinline
 func (o DeviceClassOutput) ToDeviceClassOutput() DeviceClassOutput { return o }
 
 //go:noinline
@@ -156,9 +153,6 @@ func (i DeviceClassArray) ToDeviceClassArrayOutputWithContext(ctx context.Contex
 type DeviceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*DeviceClass)(nil)) }
-
-//go:noinline
 func (o DeviceClassArrayOutput) ToDeviceClassArrayOutput() DeviceClassArrayOutput { return o }
 
 //go:noinline
@@ -197,11 +191,6 @@ func (i DeviceClassMap) ToDeviceClassMapOutputWithContext(ctx context.Context) D
 
 // DeviceClassMapOutput is an output of map[string]*DeviceClass.
 type DeviceClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceClass)(nil))
-}
 
 //go:noinline
 func (o DeviceClassMapOutput) ToDeviceClassMapOutput() DeviceClassMapOutput { return o }
@@ -305,9 +294,6 @@ func (i *DeviceClassList) ToDeviceClassListOutputWithContext(ctx context.Context
 type DeviceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClassList)(nil)) }
-
-//go:noinline
 func (o DeviceClassListOutput) ToDeviceClassListOutput() DeviceClassListOutput { return o }
 
 //go:noinline
@@ -363,11 +349,6 @@ func (i DeviceClassListArray) ToDeviceClassListArrayOutputWithContext(ctx contex
 type DeviceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceClassList)(nil))
-}
-
-//go:noinline
 func (o DeviceClassListArrayOutput) ToDeviceClassListArrayOutput() DeviceClassListArrayOutput {
 	return o
 }
@@ -410,11 +391,6 @@ func (i DeviceClassListMap) ToDeviceClassListMapOutputWithContext(ctx context.Co
 
 // DeviceClassListMapOutput is an output of map[string]*DeviceClassList.
 type DeviceClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceClassList)(nil))
-}
 
 //go:noinline
 func (o DeviceClassListMapOutput) ToDeviceClassListMapOutput() DeviceClassListMapOutput { return o }
@@ -517,9 +493,6 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
-
-//go:noinline
 func (o ResourceClaimOutput) ToResourceClaimOutput() ResourceClaimOutput { return o }
 
 //go:noinline
@@ -580,11 +553,6 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaim)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimArrayOutput) ToResourceClaimArrayOutput() ResourceClaimArrayOutput { return o }
 
 //go:noinline
@@ -625,11 +593,6 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 
 // ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimMapOutput) ToResourceClaimMapOutput() ResourceClaimMapOutput { return o }
@@ -733,11 +696,6 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListOutput) ToResourceClaimListOutput() ResourceClaimListOutput { return o }
 
 //go:noinline
@@ -795,11 +753,6 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimListArrayOutput) ToResourceClaimListArrayOutput() ResourceClaimListArrayOutput {
 	return o
 }
@@ -842,11 +795,6 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 
 // ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListMapOutput) ToResourceClaimListMapOutput() ResourceClaimListMapOutput {
@@ -956,11 +904,6 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateOutput) ToResourceClaimTemplateOutput() ResourceClaimTemplateOutput {
 	return o
 }
@@ -1020,11 +963,6 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateArrayOutput) ToResourceClaimTemplateArrayOutput() ResourceClaimTemplateArrayOutput {
 	return o
 }
@@ -1067,11 +1005,6 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 
 // ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateMapOutput) ToResourceClaimTemplateMapOutput() ResourceClaimTemplateMapOutput {
@@ -1181,11 +1114,6 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListOutput) ToResourceClaimTemplateListOutput() ResourceClaimTemplateListOutput {
 	return o
 }
@@ -1245,11 +1173,6 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateListArrayOutput) ToResourceClaimTemplateListArrayOutput() ResourceClaimTemplateListArrayOutput {
 	return o
 }
@@ -1292,11 +1215,6 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 
 // ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListMapOutput) ToResourceClaimTemplateListMapOutput() ResourceClaimTemplateListMapOutput {
@@ -1400,9 +1318,6 @@ func (i *ResourceSlice) ToResourceSliceOutputWithContext(ctx context.Context) Re
 type ResourceSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceSlice)(nil)) }
-
-//go:noinline
 func (o ResourceSliceOutput) ToResourceSliceOutput() ResourceSliceOutput { return o }
 
 //go:noinline
@@ -1458,11 +1373,6 @@ func (i ResourceSliceArray) ToResourceSliceArrayOutputWithContext(ctx context.Co
 type ResourceSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSlice)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceArrayOutput) ToResourceSliceArrayOutput() ResourceSliceArrayOutput { return o }
 
 //go:noinline
@@ -1503,11 +1413,6 @@ func (i ResourceSliceMap) ToResourceSliceMapOutputWithContext(ctx context.Contex
 
 // ResourceSliceMapOutput is an output of map[string]*ResourceSlice.
 type ResourceSliceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSlice)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceMapOutput) ToResourceSliceMapOutput() ResourceSliceMapOutput { return o }
@@ -1611,11 +1516,6 @@ func (i *ResourceSliceList) ToResourceSliceListOutputWithContext(ctx context.Con
 type ResourceSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSliceList)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceListOutput) ToResourceSliceListOutput() ResourceSliceListOutput { return o }
 
 //go:noinline
@@ -1673,11 +1573,6 @@ func (i ResourceSliceListArray) ToResourceSliceListArrayOutputWithContext(ctx co
 type ResourceSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSliceList)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceListArrayOutput) ToResourceSliceListArrayOutput() ResourceSliceListArrayOutput {
 	return o
 }
@@ -1720,11 +1615,6 @@ func (i ResourceSliceListMap) ToResourceSliceListMapOutputWithContext(ctx contex
 
 // ResourceSliceListMapOutput is an output of map[string]*ResourceSliceList.
 type ResourceSliceListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSliceList)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceListMapOutput) ToResourceSliceListMapOutput() ResourceSliceListMapOutput {

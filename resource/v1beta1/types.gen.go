@@ -76,11 +76,6 @@ func (i AllocatedDeviceStatusArgs) ToAllocatedDeviceStatusOutputWithContext(ctx 
 type AllocatedDeviceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocatedDeviceStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocatedDeviceStatus)(nil))
-}
-
-//go:noinline
 func (o AllocatedDeviceStatusOutput) ToAllocatedDeviceStatusOutput() AllocatedDeviceStatusOutput {
 	return o
 }
@@ -155,11 +150,6 @@ func (i AllocatedDeviceStatusArray) ToAllocatedDeviceStatusArrayOutputWithContex
 type AllocatedDeviceStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocatedDeviceStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllocatedDeviceStatus)(nil))
-}
-
-//go:noinline
 func (o AllocatedDeviceStatusArrayOutput) ToAllocatedDeviceStatusArrayOutput() AllocatedDeviceStatusArrayOutput {
 	return o
 }
@@ -218,11 +208,6 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 
 // AllocationResultOutput is an output of AllocationResult.
 type AllocationResultOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResult)(nil))
-}
 
 //go:noinline
 func (o AllocationResultOutput) ToAllocationResultOutput() AllocationResultOutput { return o }
@@ -299,11 +284,6 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 
 // AllocationResultPtrOutput is an output of *AllocationResult.
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResult)(nil))
-}
 
 //go:noinline
 func (o AllocationResultPtrOutput) ToAllocationResultPtrOutput() AllocationResultPtrOutput { return o }
@@ -417,9 +397,6 @@ func (i BasicDeviceArgs) ToBasicDeviceOutputWithContext(ctx context.Context) Bas
 
 // BasicDeviceOutput is an output of BasicDevice.
 type BasicDeviceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BasicDeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*BasicDevice)(nil)) }
 
 //go:noinline
 func (o BasicDeviceOutput) ToBasicDeviceOutput() BasicDeviceOutput { return o }
@@ -544,9 +521,6 @@ func (i *ptrToBasicDevice) ToBasicDevicePtrOutputWithContext(ctx context.Context
 type BasicDevicePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicDevicePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*BasicDevice)(nil)) }
-
-//go:noinline
 func (o BasicDevicePtrOutput) ToBasicDevicePtrOutput() BasicDevicePtrOutput { return o }
 
 //go:noinline
@@ -662,11 +636,6 @@ func (i CELDeviceSelectorArgs) ToCELDeviceSelectorOutputWithContext(ctx context.
 type CELDeviceSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CELDeviceSelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CELDeviceSelector)(nil))
-}
-
-//go:noinline
 func (o CELDeviceSelectorOutput) ToCELDeviceSelectorOutput() CELDeviceSelectorOutput { return o }
 
 //go:noinline
@@ -731,11 +700,6 @@ func (i *ptrToCELDeviceSelector) ToCELDeviceSelectorPtrOutputWithContext(ctx con
 
 // CELDeviceSelectorPtrOutput is an output of *CELDeviceSelector.
 type CELDeviceSelectorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CELDeviceSelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CELDeviceSelector)(nil))
-}
 
 //go:noinline
 func (o CELDeviceSelectorPtrOutput) ToCELDeviceSelectorPtrOutput() CELDeviceSelectorPtrOutput {
@@ -803,11 +767,6 @@ func (i CapacityRequestPolicyArgs) ToCapacityRequestPolicyOutputWithContext(ctx 
 
 // CapacityRequestPolicyOutput is an output of CapacityRequestPolicy.
 type CapacityRequestPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequestPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequestPolicy)(nil))
-}
 
 //go:noinline
 func (o CapacityRequestPolicyOutput) ToCapacityRequestPolicyOutput() CapacityRequestPolicyOutput {
@@ -888,11 +847,6 @@ func (i *ptrToCapacityRequestPolicy) ToCapacityRequestPolicyPtrOutputWithContext
 type CapacityRequestPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequestPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequestPolicy)(nil))
-}
-
-//go:noinline
 func (o CapacityRequestPolicyPtrOutput) ToCapacityRequestPolicyPtrOutput() CapacityRequestPolicyPtrOutput {
 	return o
 }
@@ -968,11 +922,6 @@ func (i CapacityRequestPolicyRangeArgs) ToCapacityRequestPolicyRangeOutputWithCo
 
 // CapacityRequestPolicyRangeOutput is an output of CapacityRequestPolicyRange.
 type CapacityRequestPolicyRangeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequestPolicyRangeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequestPolicyRange)(nil))
-}
 
 //go:noinline
 func (o CapacityRequestPolicyRangeOutput) ToCapacityRequestPolicyRangeOutput() CapacityRequestPolicyRangeOutput {
@@ -1053,11 +1002,6 @@ func (i *ptrToCapacityRequestPolicyRange) ToCapacityRequestPolicyRangePtrOutputW
 type CapacityRequestPolicyRangePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequestPolicyRangePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequestPolicyRange)(nil))
-}
-
-//go:noinline
 func (o CapacityRequestPolicyRangePtrOutput) ToCapacityRequestPolicyRangePtrOutput() CapacityRequestPolicyRangePtrOutput {
 	return o
 }
@@ -1125,11 +1069,6 @@ func (i CapacityRequirementsArgs) ToCapacityRequirementsOutputWithContext(ctx co
 
 // CapacityRequirementsOutput is an output of CapacityRequirements.
 type CapacityRequirementsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequirementsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequirements)(nil))
-}
 
 //go:noinline
 func (o CapacityRequirementsOutput) ToCapacityRequirementsOutput() CapacityRequirementsOutput {
@@ -1200,11 +1139,6 @@ func (i *ptrToCapacityRequirements) ToCapacityRequirementsPtrOutputWithContext(c
 type CapacityRequirementsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequirementsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequirements)(nil))
-}
-
-//go:noinline
 func (o CapacityRequirementsPtrOutput) ToCapacityRequirementsPtrOutput() CapacityRequirementsPtrOutput {
 	return o
 }
@@ -1260,9 +1194,6 @@ func (i CounterArgs) ToCounterOutputWithContext(ctx context.Context) CounterOutp
 type CounterOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CounterOutput) ElementType() reflect.Type { return impl.ElemOf((*Counter)(nil)) }
-
-//go:noinline
 func (o CounterOutput) ToCounterOutput() CounterOutput { return o }
 
 //go:noinline
@@ -1297,9 +1228,6 @@ func (i CounterMap) ToCounterMapOutputWithContext(ctx context.Context) CounterMa
 
 // CounterMapOutput is an output of map[string]Counter.
 type CounterMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]Counter)(nil)) }
 
 //go:noinline
 func (o CounterMapOutput) ToCounterMapOutput() CounterMapOutput { return o }
@@ -1354,9 +1282,6 @@ func (i CounterSetArgs) ToCounterSetOutputWithContext(ctx context.Context) Count
 type CounterSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CounterSetOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterSet)(nil)) }
-
-//go:noinline
 func (o CounterSetOutput) ToCounterSetOutput() CounterSetOutput { return o }
 
 //go:noinline
@@ -1398,9 +1323,6 @@ func (i CounterSetArray) ToCounterSetArrayOutputWithContext(ctx context.Context)
 
 // CounterSetArrayOutput is an output of []CounterSet.
 type CounterSetArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CounterSet)(nil)) }
 
 //go:noinline
 func (o CounterSetArrayOutput) ToCounterSetArrayOutput() CounterSetArrayOutput { return o }
@@ -1455,9 +1377,6 @@ func (i DeviceArgs) ToDeviceOutputWithContext(ctx context.Context) DeviceOutput 
 type DeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*Device)(nil)) }
-
-//go:noinline
 func (o DeviceOutput) ToDeviceOutput() DeviceOutput { return o }
 
 //go:noinline
@@ -1499,9 +1418,6 @@ func (i DeviceArray) ToDeviceArrayOutputWithContext(ctx context.Context) DeviceA
 
 // DeviceArrayOutput is an output of []Device.
 type DeviceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Device)(nil)) }
 
 //go:noinline
 func (o DeviceArrayOutput) ToDeviceArrayOutput() DeviceArrayOutput { return o }
@@ -1564,11 +1480,6 @@ func (i DeviceAllocationConfigurationArgs) ToDeviceAllocationConfigurationOutput
 type DeviceAllocationConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAllocationConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceAllocationConfigurationOutput) ToDeviceAllocationConfigurationOutput() DeviceAllocationConfigurationOutput {
 	return o
 }
@@ -1621,11 +1532,6 @@ func (i DeviceAllocationConfigurationArray) ToDeviceAllocationConfigurationArray
 
 // DeviceAllocationConfigurationArrayOutput is an output of []DeviceAllocationConfiguration.
 type DeviceAllocationConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceAllocationConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationConfigurationArrayOutput) ToDeviceAllocationConfigurationArrayOutput() DeviceAllocationConfigurationArrayOutput {
@@ -1684,11 +1590,6 @@ func (i DeviceAllocationResultArgs) ToDeviceAllocationResultOutputWithContext(ct
 
 // DeviceAllocationResultOutput is an output of DeviceAllocationResult.
 type DeviceAllocationResultOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultOutput) ToDeviceAllocationResultOutput() DeviceAllocationResultOutput {
@@ -1762,11 +1663,6 @@ func (i *ptrToDeviceAllocationResult) ToDeviceAllocationResultPtrOutputWithConte
 
 // DeviceAllocationResultPtrOutput is an output of *DeviceAllocationResult.
 type DeviceAllocationResultPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPtrOutput) ToDeviceAllocationResultPtrOutput() DeviceAllocationResultPtrOutput {
@@ -1859,9 +1755,6 @@ func (i DeviceAttributeArgs) ToDeviceAttributeOutputWithContext(ctx context.Cont
 type DeviceAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAttributeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceAttribute)(nil)) }
-
-//go:noinline
 func (o DeviceAttributeOutput) ToDeviceAttributeOutput() DeviceAttributeOutput { return o }
 
 //go:noinline
@@ -1939,11 +1832,6 @@ func (i DeviceAttributeMap) ToDeviceAttributeMapOutputWithContext(ctx context.Co
 type DeviceAttributeMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAttributeMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]DeviceAttribute)(nil))
-}
-
-//go:noinline
 func (o DeviceAttributeMapOutput) ToDeviceAttributeMapOutput() DeviceAttributeMapOutput { return o }
 
 //go:noinline
@@ -1998,9 +1886,6 @@ func (i DeviceCapacityArgs) ToDeviceCapacityOutputWithContext(ctx context.Contex
 type DeviceCapacityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceCapacityOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceCapacity)(nil)) }
-
-//go:noinline
 func (o DeviceCapacityOutput) ToDeviceCapacityOutput() DeviceCapacityOutput { return o }
 
 //go:noinline
@@ -2046,11 +1931,6 @@ func (i DeviceCapacityMap) ToDeviceCapacityMapOutputWithContext(ctx context.Cont
 
 // DeviceCapacityMapOutput is an output of map[string]DeviceCapacity.
 type DeviceCapacityMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCapacityMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]DeviceCapacity)(nil))
-}
 
 //go:noinline
 func (o DeviceCapacityMapOutput) ToDeviceCapacityMapOutput() DeviceCapacityMapOutput { return o }
@@ -2109,9 +1989,6 @@ func (i DeviceClaimArgs) ToDeviceClaimOutputWithContext(ctx context.Context) Dev
 
 // DeviceClaimOutput is an output of DeviceClaim.
 type DeviceClaimOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClaim)(nil)) }
 
 //go:noinline
 func (o DeviceClaimOutput) ToDeviceClaimOutput() DeviceClaimOutput { return o }
@@ -2186,9 +2063,6 @@ func (i *ptrToDeviceClaim) ToDeviceClaimPtrOutputWithContext(ctx context.Context
 type DeviceClaimPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClaim)(nil)) }
-
-//go:noinline
 func (o DeviceClaimPtrOutput) ToDeviceClaimPtrOutput() DeviceClaimPtrOutput { return o }
 
 //go:noinline
@@ -2258,11 +2132,6 @@ func (i DeviceClaimConfigurationArgs) ToDeviceClaimConfigurationOutputWithContex
 type DeviceClaimConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimConfigurationOutput) ToDeviceClaimConfigurationOutput() DeviceClaimConfigurationOutput {
 	return o
 }
@@ -2310,11 +2179,6 @@ func (i DeviceClaimConfigurationArray) ToDeviceClaimConfigurationArrayOutputWith
 
 // DeviceClaimConfigurationArrayOutput is an output of []DeviceClaimConfiguration.
 type DeviceClaimConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClaimConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimConfigurationArrayOutput) ToDeviceClaimConfigurationArrayOutput() DeviceClaimConfigurationArrayOutput {
@@ -2381,9 +2245,6 @@ func (i DeviceClassTypeArgs) ToDeviceClassTypeOutputWithContext(ctx context.Cont
 type DeviceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassType)(nil)) }
-
-//go:noinline
 func (o DeviceClassTypeOutput) ToDeviceClassTypeOutput() DeviceClassTypeOutput { return o }
 
 //go:noinline
@@ -2437,11 +2298,6 @@ func (i DeviceClassTypeArray) ToDeviceClassTypeArrayOutputWithContext(ctx contex
 
 // DeviceClassTypeArrayOutput is an output of []DeviceClassType.
 type DeviceClassTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassTypeArrayOutput) ToDeviceClassTypeArrayOutput() DeviceClassTypeArrayOutput {
@@ -2498,11 +2354,6 @@ func (i DeviceClassConfigurationArgs) ToDeviceClassConfigurationOutputWithContex
 type DeviceClassConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceClassConfigurationOutput) ToDeviceClassConfigurationOutput() DeviceClassConfigurationOutput {
 	return o
 }
@@ -2545,11 +2396,6 @@ func (i DeviceClassConfigurationArray) ToDeviceClassConfigurationArrayOutputWith
 
 // DeviceClassConfigurationArrayOutput is an output of []DeviceClassConfiguration.
 type DeviceClassConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceClassConfigurationArrayOutput) ToDeviceClassConfigurationArrayOutput() DeviceClassConfigurationArrayOutput {
@@ -2615,11 +2461,6 @@ func (i DeviceClassListTypeArgs) ToDeviceClassListTypeOutputWithContext(ctx cont
 
 // DeviceClassListTypeOutput is an output of DeviceClassListType.
 type DeviceClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassListType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassListTypeOutput) ToDeviceClassListTypeOutput() DeviceClassListTypeOutput { return o }
@@ -2695,9 +2536,6 @@ func (i DeviceClassSpecArgs) ToDeviceClassSpecOutputWithContext(ctx context.Cont
 type DeviceClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassSpec)(nil)) }
-
-//go:noinline
 func (o DeviceClassSpecOutput) ToDeviceClassSpecOutput() DeviceClassSpecOutput { return o }
 
 //go:noinline
@@ -2766,11 +2604,6 @@ func (i DeviceConstraintArgs) ToDeviceConstraintOutputWithContext(ctx context.Co
 type DeviceConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceConstraintOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceConstraint)(nil))
-}
-
-//go:noinline
 func (o DeviceConstraintOutput) ToDeviceConstraintOutput() DeviceConstraintOutput { return o }
 
 //go:noinline
@@ -2821,11 +2654,6 @@ func (i DeviceConstraintArray) ToDeviceConstraintArrayOutputWithContext(ctx cont
 
 // DeviceConstraintArrayOutput is an output of []DeviceConstraint.
 type DeviceConstraintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceConstraintArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceConstraint)(nil))
-}
 
 //go:noinline
 func (o DeviceConstraintArrayOutput) ToDeviceConstraintArrayOutput() DeviceConstraintArrayOutput {
@@ -2890,11 +2718,6 @@ func (i DeviceCounterConsumptionArgs) ToDeviceCounterConsumptionOutputWithContex
 type DeviceCounterConsumptionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceCounterConsumptionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCounterConsumption)(nil))
-}
-
-//go:noinline
 func (o DeviceCounterConsumptionOutput) ToDeviceCounterConsumptionOutput() DeviceCounterConsumptionOutput {
 	return o
 }
@@ -2947,11 +2770,6 @@ func (i DeviceCounterConsumptionArray) ToDeviceCounterConsumptionArrayOutputWith
 
 // DeviceCounterConsumptionArrayOutput is an output of []DeviceCounterConsumption.
 type DeviceCounterConsumptionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCounterConsumptionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceCounterConsumption)(nil))
-}
 
 //go:noinline
 func (o DeviceCounterConsumptionArrayOutput) ToDeviceCounterConsumptionArrayOutput() DeviceCounterConsumptionArrayOutput {
@@ -3012,11 +2830,6 @@ func (i DeviceDerivedAttributeArgs) ToDeviceDerivedAttributeOutputWithContext(ct
 type DeviceDerivedAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceDerivedAttributeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceDerivedAttribute)(nil))
-}
-
-//go:noinline
 func (o DeviceDerivedAttributeOutput) ToDeviceDerivedAttributeOutput() DeviceDerivedAttributeOutput {
 	return o
 }
@@ -3064,11 +2877,6 @@ func (i DeviceDerivedAttributeArray) ToDeviceDerivedAttributeArrayOutputWithCont
 
 // DeviceDerivedAttributeArrayOutput is an output of []DeviceDerivedAttribute.
 type DeviceDerivedAttributeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceDerivedAttributeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceDerivedAttribute)(nil))
-}
 
 //go:noinline
 func (o DeviceDerivedAttributeArrayOutput) ToDeviceDerivedAttributeArrayOutput() DeviceDerivedAttributeArrayOutput {
@@ -3159,9 +2967,6 @@ func (i DeviceRequestArgs) ToDeviceRequestOutputWithContext(ctx context.Context)
 type DeviceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceRequest)(nil)) }
-
-//go:noinline
 func (o DeviceRequestOutput) ToDeviceRequestOutput() DeviceRequestOutput { return o }
 
 //go:noinline
@@ -3245,11 +3050,6 @@ func (i DeviceRequestArray) ToDeviceRequestArrayOutputWithContext(ctx context.Co
 
 // DeviceRequestArrayOutput is an output of []DeviceRequest.
 type DeviceRequestArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequest)(nil))
-}
 
 //go:noinline
 func (o DeviceRequestArrayOutput) ToDeviceRequestArrayOutput() DeviceRequestArrayOutput { return o }
@@ -3342,11 +3142,6 @@ func (i DeviceRequestAllocationResultArgs) ToDeviceRequestAllocationResultOutput
 
 // DeviceRequestAllocationResultOutput is an output of DeviceRequestAllocationResult.
 type DeviceRequestAllocationResultOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceRequestAllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DeviceRequestAllocationResultOutput) ToDeviceRequestAllocationResultOutput() DeviceRequestAllocationResultOutput {
@@ -3443,11 +3238,6 @@ func (i DeviceRequestAllocationResultArray) ToDeviceRequestAllocationResultArray
 type DeviceRequestAllocationResultArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestAllocationResult)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultArrayOutput) ToDeviceRequestAllocationResultArrayOutput() DeviceRequestAllocationResultArrayOutput {
 	return o
 }
@@ -3500,9 +3290,6 @@ func (i DeviceSelectorArgs) ToDeviceSelectorOutputWithContext(ctx context.Contex
 type DeviceSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceSelector)(nil)) }
-
-//go:noinline
 func (o DeviceSelectorOutput) ToDeviceSelectorOutput() DeviceSelectorOutput { return o }
 
 //go:noinline
@@ -3541,11 +3328,6 @@ func (i DeviceSelectorArray) ToDeviceSelectorArrayOutputWithContext(ctx context.
 
 // DeviceSelectorArrayOutput is an output of []DeviceSelector.
 type DeviceSelectorArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSelectorArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSelector)(nil))
-}
 
 //go:noinline
 func (o DeviceSelectorArrayOutput) ToDeviceSelectorArrayOutput() DeviceSelectorArrayOutput { return o }
@@ -3626,11 +3408,6 @@ func (i DeviceSubRequestArgs) ToDeviceSubRequestOutputWithContext(ctx context.Co
 type DeviceSubRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSubRequestOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSubRequest)(nil))
-}
-
-//go:noinline
 func (o DeviceSubRequestOutput) ToDeviceSubRequestOutput() DeviceSubRequestOutput { return o }
 
 //go:noinline
@@ -3708,11 +3485,6 @@ func (i DeviceSubRequestArray) ToDeviceSubRequestArrayOutputWithContext(ctx cont
 type DeviceSubRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSubRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSubRequest)(nil))
-}
-
-//go:noinline
 func (o DeviceSubRequestArrayOutput) ToDeviceSubRequestArrayOutput() DeviceSubRequestArrayOutput {
 	return o
 }
@@ -3777,9 +3549,6 @@ func (i DeviceTaintArgs) ToDeviceTaintOutputWithContext(ctx context.Context) Dev
 type DeviceTaintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceTaint)(nil)) }
-
-//go:noinline
 func (o DeviceTaintOutput) ToDeviceTaintOutput() DeviceTaintOutput { return o }
 
 //go:noinline
@@ -3833,9 +3602,6 @@ func (i DeviceTaintArray) ToDeviceTaintArrayOutputWithContext(ctx context.Contex
 
 // DeviceTaintArrayOutput is an output of []DeviceTaint.
 type DeviceTaintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]DeviceTaint)(nil)) }
 
 //go:noinline
 func (o DeviceTaintArrayOutput) ToDeviceTaintArrayOutput() DeviceTaintArrayOutput { return o }
@@ -3904,11 +3670,6 @@ func (i DeviceTolerationArgs) ToDeviceTolerationOutputWithContext(ctx context.Co
 type DeviceTolerationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTolerationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceToleration)(nil))
-}
-
-//go:noinline
 func (o DeviceTolerationOutput) ToDeviceTolerationOutput() DeviceTolerationOutput { return o }
 
 //go:noinline
@@ -3971,11 +3732,6 @@ func (i DeviceTolerationArray) ToDeviceTolerationArrayOutputWithContext(ctx cont
 type DeviceTolerationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTolerationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceToleration)(nil))
-}
-
-//go:noinline
 func (o DeviceTolerationArrayOutput) ToDeviceTolerationArrayOutput() DeviceTolerationArrayOutput {
 	return o
 }
@@ -4036,11 +3792,6 @@ func (i NetworkDeviceDataArgs) ToNetworkDeviceDataOutputWithContext(ctx context.
 
 // NetworkDeviceDataOutput is an output of NetworkDeviceData.
 type NetworkDeviceDataOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkDeviceDataOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkDeviceData)(nil))
-}
 
 //go:noinline
 func (o NetworkDeviceDataOutput) ToNetworkDeviceDataOutput() NetworkDeviceDataOutput { return o }
@@ -4119,11 +3870,6 @@ func (i *ptrToNetworkDeviceData) ToNetworkDeviceDataPtrOutputWithContext(ctx con
 type NetworkDeviceDataPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkDeviceDataPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkDeviceData)(nil))
-}
-
-//go:noinline
 func (o NetworkDeviceDataPtrOutput) ToNetworkDeviceDataPtrOutput() NetworkDeviceDataPtrOutput {
 	return o
 }
@@ -4199,11 +3945,6 @@ func (i NodeAllocatableMappingArgs) ToNodeAllocatableMappingOutputWithContext(ct
 
 // NodeAllocatableMappingOutput is an output of NodeAllocatableMapping.
 type NodeAllocatableMappingOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableMappingOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableMapping)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableMappingOutput) ToNodeAllocatableMappingOutput() NodeAllocatableMappingOutput {
@@ -4284,11 +4025,6 @@ func (i *ptrToNodeAllocatableMapping) ToNodeAllocatableMappingPtrOutputWithConte
 type NodeAllocatableMappingPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableMappingPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAllocatableMapping)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableMappingPtrOutput) ToNodeAllocatableMappingPtrOutput() NodeAllocatableMappingPtrOutput {
 	return o
 }
@@ -4360,11 +4096,6 @@ func (i NodeAllocatableOverheadArgs) ToNodeAllocatableOverheadOutputWithContext(
 
 // NodeAllocatableOverheadOutput is an output of NodeAllocatableOverhead.
 type NodeAllocatableOverheadOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableOverheadOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableOverhead)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableOverheadOutput) ToNodeAllocatableOverheadOutput() NodeAllocatableOverheadOutput {
@@ -4440,11 +4171,6 @@ func (i *ptrToNodeAllocatableOverhead) ToNodeAllocatableOverheadPtrOutputWithCon
 type NodeAllocatableOverheadPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableOverheadPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAllocatableOverhead)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableOverheadPtrOutput) ToNodeAllocatableOverheadPtrOutput() NodeAllocatableOverheadPtrOutput {
 	return o
 }
@@ -4513,11 +4239,6 @@ func (i NodeAllocatableResourceArgs) ToNodeAllocatableResourceOutputWithContext(
 type NodeAllocatableResourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResource)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourceOutput) ToNodeAllocatableResourceOutput() NodeAllocatableResourceOutput {
 	return o
 }
@@ -4565,11 +4286,6 @@ func (i NodeAllocatableResourceMap) ToNodeAllocatableResourceMapOutputWithContex
 
 // NodeAllocatableResourceMapOutput is an output of map[string]NodeAllocatableResource.
 type NodeAllocatableResourceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableResourceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]NodeAllocatableResource)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableResourceMapOutput) ToNodeAllocatableResourceMapOutput() NodeAllocatableResourceMapOutput {
@@ -4630,11 +4346,6 @@ func (i NodeAllocatableResourceMappingArgs) ToNodeAllocatableResourceMappingOutp
 type NodeAllocatableResourceMappingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourceMappingOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResourceMapping)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourceMappingOutput) ToNodeAllocatableResourceMappingOutput() NodeAllocatableResourceMappingOutput {
 	return o
 }
@@ -4682,11 +4393,6 @@ func (i NodeAllocatableResourceMappingMap) ToNodeAllocatableResourceMappingMapOu
 
 // NodeAllocatableResourceMappingMapOutput is an output of map[string]NodeAllocatableResourceMapping.
 type NodeAllocatableResourceMappingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableResourceMappingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]NodeAllocatableResourceMapping)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableResourceMappingMapOutput) ToNodeAllocatableResourceMappingMapOutput() NodeAllocatableResourceMappingMapOutput {
@@ -4745,11 +4451,6 @@ func (i OpaqueDeviceConfigurationArgs) ToOpaqueDeviceConfigurationOutputWithCont
 
 // OpaqueDeviceConfigurationOutput is an output of OpaqueDeviceConfiguration.
 type OpaqueDeviceConfigurationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*OpaqueDeviceConfiguration)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationOutput) ToOpaqueDeviceConfigurationOutput() OpaqueDeviceConfigurationOutput {
@@ -4823,11 +4524,6 @@ func (i *ptrToOpaqueDeviceConfiguration) ToOpaqueDeviceConfigurationPtrOutputWit
 
 // OpaqueDeviceConfigurationPtrOutput is an output of *OpaqueDeviceConfiguration.
 type OpaqueDeviceConfigurationPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*OpaqueDeviceConfiguration)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationPtrOutput) ToOpaqueDeviceConfigurationPtrOutput() OpaqueDeviceConfigurationPtrOutput {
@@ -4910,11 +4606,6 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTypeOutput) ToResourceClaimTypeOutput() ResourceClaimTypeOutput { return o }
 
 //go:noinline
@@ -4975,11 +4666,6 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 
 // ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTypeArrayOutput) ToResourceClaimTypeArrayOutput() ResourceClaimTypeArrayOutput {
@@ -5048,11 +4734,6 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferenceOutput) ToResourceClaimConsumerReferenceOutput() ResourceClaimConsumerReferenceOutput {
 	return o
 }
@@ -5110,11 +4791,6 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 
 // ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimConsumerReferenceArrayOutput) ToResourceClaimConsumerReferenceArrayOutput() ResourceClaimConsumerReferenceArrayOutput {
@@ -5180,11 +4856,6 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 
 // ResourceClaimListTypeOutput is an output of ResourceClaimListType.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListTypeOutput) ToResourceClaimListTypeOutput() ResourceClaimListTypeOutput {
@@ -5256,11 +4927,6 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpec)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSpecOutput) ToResourceClaimSpecOutput() ResourceClaimSpecOutput { return o }
 
 //go:noinline
@@ -5319,11 +4985,6 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 
 // ResourceClaimStatusOutput is an output of ResourceClaimStatus.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusOutput) ToResourceClaimStatusOutput() ResourceClaimStatusOutput { return o }
@@ -5400,11 +5061,6 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 
 // ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPtrOutput) ToResourceClaimStatusPtrOutput() ResourceClaimStatusPtrOutput {
@@ -5488,11 +5144,6 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateTypeOutput) ToResourceClaimTemplateTypeOutput() ResourceClaimTemplateTypeOutput {
 	return o
 }
@@ -5550,11 +5201,6 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 
 // ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateTypeArrayOutput) ToResourceClaimTemplateTypeArrayOutput() ResourceClaimTemplateTypeArrayOutput {
@@ -5620,11 +5266,6 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 
 // ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListTypeOutput) ToResourceClaimTemplateListTypeOutput() ResourceClaimTemplateListTypeOutput {
@@ -5700,11 +5341,6 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateSpecOutput) ToResourceClaimTemplateSpecOutput() ResourceClaimTemplateSpecOutput {
 	return o
 }
@@ -5768,9 +5404,6 @@ func (i ResourcePoolArgs) ToResourcePoolOutputWithContext(ctx context.Context) R
 
 // ResourcePoolOutput is an output of ResourcePool.
 type ResourcePoolOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourcePool)(nil)) }
 
 //go:noinline
 func (o ResourcePoolOutput) ToResourcePoolOutput() ResourcePoolOutput { return o }
@@ -5847,11 +5480,6 @@ func (i ResourceSliceTypeArgs) ToResourceSliceTypeOutputWithContext(ctx context.
 type ResourceSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceType)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceTypeOutput) ToResourceSliceTypeOutput() ResourceSliceTypeOutput { return o }
 
 //go:noinline
@@ -5907,11 +5535,6 @@ func (i ResourceSliceTypeArray) ToResourceSliceTypeArrayOutputWithContext(ctx co
 
 // ResourceSliceTypeArrayOutput is an output of []ResourceSliceType.
 type ResourceSliceTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceSliceType)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceTypeArrayOutput) ToResourceSliceTypeArrayOutput() ResourceSliceTypeArrayOutput {
@@ -5977,11 +5600,6 @@ func (i ResourceSliceListTypeArgs) ToResourceSliceListTypeOutputWithContext(ctx 
 
 // ResourceSliceListTypeOutput is an output of ResourceSliceListType.
 type ResourceSliceListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceListType)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceListTypeOutput) ToResourceSliceListTypeOutput() ResourceSliceListTypeOutput {
@@ -6087,11 +5705,6 @@ func (i ResourceSliceSpecArgs) ToResourceSliceSpecOutputWithContext(ctx context.
 
 // ResourceSliceSpecOutput is an output of ResourceSliceSpec.
 type ResourceSliceSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceSpec)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecOutput) ToResourceSliceSpecOutput() ResourceSliceSpecOutput { return o }

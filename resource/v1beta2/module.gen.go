@@ -5,6 +5,8 @@
 package v1beta2
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -406,4 +408,576 @@ var declarations = impl.Package{
 		{Interface: (*ResourceSliceListTypeInput)(nil), Value: ResourceSliceListTypeArgs{}},
 		{Interface: (*ResourceSliceSpecInput)(nil), Value: ResourceSliceSpecArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (DeviceClassOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClass)(nil)) }
+
+//go:noinline
+func (DeviceClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*DeviceClass)(nil)) }
+
+//go:noinline
+func (DeviceClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceClass)(nil))
+}
+
+//go:noinline
+func (DeviceClassListOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClassList)(nil)) }
+
+//go:noinline
+func (DeviceClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeviceClassList)(nil))
+}
+
+//go:noinline
+func (DeviceClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceClassList)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceTaintRule)(nil)) }
+
+//go:noinline
+func (DeviceTaintRuleArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeviceTaintRule)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceTaintRule)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceTaintRuleList)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeviceTaintRuleList)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceTaintRuleList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceClaim)(nil)) }
+
+//go:noinline
+func (ResourceClaimArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceClaimMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaim)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplate)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplateList)(nil))
+}
+
+//go:noinline
+func (ResourceSliceOutput) ElementType() reflect.Type { return impl.TypeOf((*ResourceSlice)(nil)) }
+
+//go:noinline
+func (ResourceSliceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceSlice)(nil))
+}
+
+//go:noinline
+func (ResourceSliceMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceSlice)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceSliceList)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceSliceList)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceSliceList)(nil))
+}
+
+//go:noinline
+func (AllocatedDeviceStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocatedDeviceStatus)(nil))
+}
+
+//go:noinline
+func (AllocatedDeviceStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllocatedDeviceStatus)(nil))
+}
+
+//go:noinline
+func (AllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocationResult)(nil))
+}
+
+//go:noinline
+func (AllocationResultPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllocationResult)(nil))
+}
+
+//go:noinline
+func (CELDeviceSelectorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CELDeviceSelector)(nil))
+}
+
+//go:noinline
+func (CELDeviceSelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CELDeviceSelector)(nil))
+}
+
+//go:noinline
+func (CapacityRequestPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CapacityRequestPolicy)(nil))
+}
+
+//go:noinline
+func (CapacityRequestPolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CapacityRequestPolicy)(nil))
+}
+
+//go:noinline
+func (CapacityRequestPolicyRangeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CapacityRequestPolicyRange)(nil))
+}
+
+//go:noinline
+func (CapacityRequestPolicyRangePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CapacityRequestPolicyRange)(nil))
+}
+
+//go:noinline
+func (CapacityRequirementsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CapacityRequirements)(nil))
+}
+
+//go:noinline
+func (CapacityRequirementsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CapacityRequirements)(nil))
+}
+
+//go:noinline
+func (CounterOutput) ElementType() reflect.Type { return impl.ElemOf((*Counter)(nil)) }
+
+//go:noinline
+func (CounterMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]Counter)(nil)) }
+
+//go:noinline
+func (CounterSetOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterSet)(nil)) }
+
+//go:noinline
+func (CounterSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CounterSet)(nil)) }
+
+//go:noinline
+func (DeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*Device)(nil)) }
+
+//go:noinline
+func (DeviceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Device)(nil)) }
+
+//go:noinline
+func (DeviceAllocationConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceAllocationConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceAllocationConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceAllocationResult)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationResultPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceAllocationResult)(nil))
+}
+
+//go:noinline
+func (DeviceAttributeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceAttribute)(nil)) }
+
+//go:noinline
+func (DeviceAttributeMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]DeviceAttribute)(nil))
+}
+
+//go:noinline
+func (DeviceCapacityOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceCapacity)(nil)) }
+
+//go:noinline
+func (DeviceCapacityMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]DeviceCapacity)(nil))
+}
+
+//go:noinline
+func (DeviceClaimOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClaim)(nil)) }
+
+//go:noinline
+func (DeviceClaimPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClaim)(nil)) }
+
+//go:noinline
+func (DeviceClaimConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClaimConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceClaimConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceClaimConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceClassTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassType)(nil)) }
+
+//go:noinline
+func (DeviceClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceClassType)(nil))
+}
+
+//go:noinline
+func (DeviceClassConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClassConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceClassConfigurationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceClassConfiguration)(nil))
+}
+
+//go:noinline
+func (DeviceClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClassListType)(nil))
+}
+
+//go:noinline
+func (DeviceClassSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassSpec)(nil)) }
+
+//go:noinline
+func (DeviceConstraintOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceConstraint)(nil))
+}
+
+//go:noinline
+func (DeviceConstraintArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceConstraint)(nil))
+}
+
+//go:noinline
+func (DeviceCounterConsumptionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceCounterConsumption)(nil))
+}
+
+//go:noinline
+func (DeviceCounterConsumptionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceCounterConsumption)(nil))
+}
+
+//go:noinline
+func (DeviceDerivedAttributeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceDerivedAttribute)(nil))
+}
+
+//go:noinline
+func (DeviceDerivedAttributeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceDerivedAttribute)(nil))
+}
+
+//go:noinline
+func (DeviceRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceRequest)(nil)) }
+
+//go:noinline
+func (DeviceRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceRequest)(nil))
+}
+
+//go:noinline
+func (DeviceRequestAllocationResultOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceRequestAllocationResult)(nil))
+}
+
+//go:noinline
+func (DeviceRequestAllocationResultArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceRequestAllocationResult)(nil))
+}
+
+//go:noinline
+func (DeviceSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceSelector)(nil)) }
+
+//go:noinline
+func (DeviceSelectorArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceSelector)(nil))
+}
+
+//go:noinline
+func (DeviceSubRequestOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceSubRequest)(nil))
+}
+
+//go:noinline
+func (DeviceSubRequestArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceSubRequest)(nil))
+}
+
+//go:noinline
+func (DeviceTaintOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceTaint)(nil)) }
+
+//go:noinline
+func (DeviceTaintArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]DeviceTaint)(nil)) }
+
+//go:noinline
+func (DeviceTaintRuleTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintRuleType)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceTaintRuleType)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintRuleListType)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintRuleSpec)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintRuleStatus)(nil))
+}
+
+//go:noinline
+func (DeviceTaintRuleStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceTaintRuleStatus)(nil))
+}
+
+//go:noinline
+func (DeviceTaintSelectorOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintSelector)(nil))
+}
+
+//go:noinline
+func (DeviceTaintSelectorPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceTaintSelector)(nil))
+}
+
+//go:noinline
+func (DeviceTolerationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceToleration)(nil))
+}
+
+//go:noinline
+func (DeviceTolerationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceToleration)(nil))
+}
+
+//go:noinline
+func (ExactDeviceRequestOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExactDeviceRequest)(nil))
+}
+
+//go:noinline
+func (ExactDeviceRequestPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExactDeviceRequest)(nil))
+}
+
+//go:noinline
+func (NetworkDeviceDataOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkDeviceData)(nil))
+}
+
+//go:noinline
+func (NetworkDeviceDataPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkDeviceData)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableMappingOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableMapping)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableMappingPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeAllocatableMapping)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableOverheadOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableOverhead)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableOverheadPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeAllocatableOverhead)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableResource)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]NodeAllocatableResource)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceMappingOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableResourceMapping)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceMappingMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]NodeAllocatableResourceMapping)(nil))
+}
+
+//go:noinline
+func (OpaqueDeviceConfigurationOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*OpaqueDeviceConfiguration)(nil))
+}
+
+//go:noinline
+func (OpaqueDeviceConfigurationPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*OpaqueDeviceConfiguration)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
+}
+
+//go:noinline
+func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSpec)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
+}
+
+//go:noinline
+func (ResourcePoolOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourcePool)(nil)) }
+
+//go:noinline
+func (ResourceSliceTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceType)(nil))
+}
+
+//go:noinline
+func (ResourceSliceTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceSliceType)(nil))
+}
+
+//go:noinline
+func (ResourceSliceListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceListType)(nil))
+}
+
+//go:noinline
+func (ResourceSliceSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceSpec)(nil))
 }

@@ -76,11 +76,6 @@ func (i AllocatedDeviceStatusArgs) ToAllocatedDeviceStatusOutputWithContext(ctx 
 type AllocatedDeviceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocatedDeviceStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocatedDeviceStatus)(nil))
-}
-
-//go:noinline
 func (o AllocatedDeviceStatusOutput) ToAllocatedDeviceStatusOutput() AllocatedDeviceStatusOutput {
 	return o
 }
@@ -155,11 +150,6 @@ func (i AllocatedDeviceStatusArray) ToAllocatedDeviceStatusArrayOutputWithContex
 type AllocatedDeviceStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocatedDeviceStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllocatedDeviceStatus)(nil))
-}
-
-//go:noinline
 func (o AllocatedDeviceStatusArrayOutput) ToAllocatedDeviceStatusArrayOutput() AllocatedDeviceStatusArrayOutput {
 	return o
 }
@@ -218,11 +208,6 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 
 // AllocationResultOutput is an output of AllocationResult.
 type AllocationResultOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResult)(nil))
-}
 
 //go:noinline
 func (o AllocationResultOutput) ToAllocationResultOutput() AllocationResultOutput { return o }
@@ -301,11 +286,6 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResult)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPtrOutput) ToAllocationResultPtrOutput() AllocationResultPtrOutput { return o }
 
 //go:noinline
@@ -371,11 +351,6 @@ func (i CELDeviceSelectorArgs) ToCELDeviceSelectorOutputWithContext(ctx context.
 
 // CELDeviceSelectorOutput is an output of CELDeviceSelector.
 type CELDeviceSelectorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CELDeviceSelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CELDeviceSelector)(nil))
-}
 
 //go:noinline
 func (o CELDeviceSelectorOutput) ToCELDeviceSelectorOutput() CELDeviceSelectorOutput { return o }
@@ -444,11 +419,6 @@ func (i *ptrToCELDeviceSelector) ToCELDeviceSelectorPtrOutputWithContext(ctx con
 type CELDeviceSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CELDeviceSelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CELDeviceSelector)(nil))
-}
-
-//go:noinline
 func (o CELDeviceSelectorPtrOutput) ToCELDeviceSelectorPtrOutput() CELDeviceSelectorPtrOutput {
 	return o
 }
@@ -514,11 +484,6 @@ func (i CapacityRequestPolicyArgs) ToCapacityRequestPolicyOutputWithContext(ctx 
 
 // CapacityRequestPolicyOutput is an output of CapacityRequestPolicy.
 type CapacityRequestPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequestPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequestPolicy)(nil))
-}
 
 //go:noinline
 func (o CapacityRequestPolicyOutput) ToCapacityRequestPolicyOutput() CapacityRequestPolicyOutput {
@@ -599,11 +564,6 @@ func (i *ptrToCapacityRequestPolicy) ToCapacityRequestPolicyPtrOutputWithContext
 type CapacityRequestPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequestPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequestPolicy)(nil))
-}
-
-//go:noinline
 func (o CapacityRequestPolicyPtrOutput) ToCapacityRequestPolicyPtrOutput() CapacityRequestPolicyPtrOutput {
 	return o
 }
@@ -679,11 +639,6 @@ func (i CapacityRequestPolicyRangeArgs) ToCapacityRequestPolicyRangeOutputWithCo
 
 // CapacityRequestPolicyRangeOutput is an output of CapacityRequestPolicyRange.
 type CapacityRequestPolicyRangeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequestPolicyRangeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequestPolicyRange)(nil))
-}
 
 //go:noinline
 func (o CapacityRequestPolicyRangeOutput) ToCapacityRequestPolicyRangeOutput() CapacityRequestPolicyRangeOutput {
@@ -764,11 +719,6 @@ func (i *ptrToCapacityRequestPolicyRange) ToCapacityRequestPolicyRangePtrOutputW
 type CapacityRequestPolicyRangePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequestPolicyRangePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequestPolicyRange)(nil))
-}
-
-//go:noinline
 func (o CapacityRequestPolicyRangePtrOutput) ToCapacityRequestPolicyRangePtrOutput() CapacityRequestPolicyRangePtrOutput {
 	return o
 }
@@ -836,11 +786,6 @@ func (i CapacityRequirementsArgs) ToCapacityRequirementsOutputWithContext(ctx co
 
 // CapacityRequirementsOutput is an output of CapacityRequirements.
 type CapacityRequirementsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequirementsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequirements)(nil))
-}
 
 //go:noinline
 func (o CapacityRequirementsOutput) ToCapacityRequirementsOutput() CapacityRequirementsOutput {
@@ -911,11 +856,6 @@ func (i *ptrToCapacityRequirements) ToCapacityRequirementsPtrOutputWithContext(c
 type CapacityRequirementsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequirementsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequirements)(nil))
-}
-
-//go:noinline
 func (o CapacityRequirementsPtrOutput) ToCapacityRequirementsPtrOutput() CapacityRequirementsPtrOutput {
 	return o
 }
@@ -971,9 +911,6 @@ func (i CounterArgs) ToCounterOutputWithContext(ctx context.Context) CounterOutp
 type CounterOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CounterOutput) ElementType() reflect.Type { return impl.ElemOf((*Counter)(nil)) }
-
-//go:noinline
 func (o CounterOutput) ToCounterOutput() CounterOutput { return o }
 
 //go:noinline
@@ -1008,9 +945,6 @@ func (i CounterMap) ToCounterMapOutputWithContext(ctx context.Context) CounterMa
 
 // CounterMapOutput is an output of map[string]Counter.
 type CounterMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]Counter)(nil)) }
 
 //go:noinline
 func (o CounterMapOutput) ToCounterMapOutput() CounterMapOutput { return o }
@@ -1065,9 +999,6 @@ func (i CounterSetArgs) ToCounterSetOutputWithContext(ctx context.Context) Count
 type CounterSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CounterSetOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterSet)(nil)) }
-
-//go:noinline
 func (o CounterSetOutput) ToCounterSetOutput() CounterSetOutput { return o }
 
 //go:noinline
@@ -1109,9 +1040,6 @@ func (i CounterSetArray) ToCounterSetArrayOutputWithContext(ctx context.Context)
 
 // CounterSetArrayOutput is an output of []CounterSet.
 type CounterSetArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterSetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CounterSet)(nil)) }
 
 //go:noinline
 func (o CounterSetArrayOutput) ToCounterSetArrayOutput() CounterSetArrayOutput { return o }
@@ -1212,9 +1140,6 @@ func (i DeviceArgs) ToDeviceOutputWithContext(ctx context.Context) DeviceOutput 
 
 // DeviceOutput is an output of Device.
 type DeviceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceOutput) ElementType() reflect.Type { return impl.ElemOf((*Device)(nil)) }
 
 //go:noinline
 func (o DeviceOutput) ToDeviceOutput() DeviceOutput { return o }
@@ -1320,9 +1245,6 @@ func (i DeviceArray) ToDeviceArrayOutputWithContext(ctx context.Context) DeviceA
 type DeviceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]Device)(nil)) }
-
-//go:noinline
 func (o DeviceArrayOutput) ToDeviceArrayOutput() DeviceArrayOutput { return o }
 
 //go:noinline
@@ -1383,11 +1305,6 @@ func (i DeviceAllocationConfigurationArgs) ToDeviceAllocationConfigurationOutput
 type DeviceAllocationConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAllocationConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceAllocationConfigurationOutput) ToDeviceAllocationConfigurationOutput() DeviceAllocationConfigurationOutput {
 	return o
 }
@@ -1440,11 +1357,6 @@ func (i DeviceAllocationConfigurationArray) ToDeviceAllocationConfigurationArray
 
 // DeviceAllocationConfigurationArrayOutput is an output of []DeviceAllocationConfiguration.
 type DeviceAllocationConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceAllocationConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationConfigurationArrayOutput) ToDeviceAllocationConfigurationArrayOutput() DeviceAllocationConfigurationArrayOutput {
@@ -1503,11 +1415,6 @@ func (i DeviceAllocationResultArgs) ToDeviceAllocationResultOutputWithContext(ct
 
 // DeviceAllocationResultOutput is an output of DeviceAllocationResult.
 type DeviceAllocationResultOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultOutput) ToDeviceAllocationResultOutput() DeviceAllocationResultOutput {
@@ -1581,11 +1488,6 @@ func (i *ptrToDeviceAllocationResult) ToDeviceAllocationResultPtrOutputWithConte
 
 // DeviceAllocationResultPtrOutput is an output of *DeviceAllocationResult.
 type DeviceAllocationResultPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPtrOutput) ToDeviceAllocationResultPtrOutput() DeviceAllocationResultPtrOutput {
@@ -1678,9 +1580,6 @@ func (i DeviceAttributeArgs) ToDeviceAttributeOutputWithContext(ctx context.Cont
 type DeviceAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAttributeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceAttribute)(nil)) }
-
-//go:noinline
 func (o DeviceAttributeOutput) ToDeviceAttributeOutput() DeviceAttributeOutput { return o }
 
 //go:noinline
@@ -1758,11 +1657,6 @@ func (i DeviceAttributeMap) ToDeviceAttributeMapOutputWithContext(ctx context.Co
 type DeviceAttributeMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAttributeMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]DeviceAttribute)(nil))
-}
-
-//go:noinline
 func (o DeviceAttributeMapOutput) ToDeviceAttributeMapOutput() DeviceAttributeMapOutput { return o }
 
 //go:noinline
@@ -1817,9 +1711,6 @@ func (i DeviceCapacityArgs) ToDeviceCapacityOutputWithContext(ctx context.Contex
 type DeviceCapacityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceCapacityOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceCapacity)(nil)) }
-
-//go:noinline
 func (o DeviceCapacityOutput) ToDeviceCapacityOutput() DeviceCapacityOutput { return o }
 
 //go:noinline
@@ -1865,11 +1756,6 @@ func (i DeviceCapacityMap) ToDeviceCapacityMapOutputWithContext(ctx context.Cont
 
 // DeviceCapacityMapOutput is an output of map[string]DeviceCapacity.
 type DeviceCapacityMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCapacityMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]DeviceCapacity)(nil))
-}
 
 //go:noinline
 func (o DeviceCapacityMapOutput) ToDeviceCapacityMapOutput() DeviceCapacityMapOutput { return o }
@@ -1928,9 +1814,6 @@ func (i DeviceClaimArgs) ToDeviceClaimOutputWithContext(ctx context.Context) Dev
 
 // DeviceClaimOutput is an output of DeviceClaim.
 type DeviceClaimOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClaim)(nil)) }
 
 //go:noinline
 func (o DeviceClaimOutput) ToDeviceClaimOutput() DeviceClaimOutput { return o }
@@ -2005,9 +1888,6 @@ func (i *ptrToDeviceClaim) ToDeviceClaimPtrOutputWithContext(ctx context.Context
 type DeviceClaimPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DeviceClaim)(nil)) }
-
-//go:noinline
 func (o DeviceClaimPtrOutput) ToDeviceClaimPtrOutput() DeviceClaimPtrOutput { return o }
 
 //go:noinline
@@ -2077,11 +1957,6 @@ func (i DeviceClaimConfigurationArgs) ToDeviceClaimConfigurationOutputWithContex
 type DeviceClaimConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimConfigurationOutput) ToDeviceClaimConfigurationOutput() DeviceClaimConfigurationOutput {
 	return o
 }
@@ -2129,11 +2004,6 @@ func (i DeviceClaimConfigurationArray) ToDeviceClaimConfigurationArrayOutputWith
 
 // DeviceClaimConfigurationArrayOutput is an output of []DeviceClaimConfiguration.
 type DeviceClaimConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClaimConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimConfigurationArrayOutput) ToDeviceClaimConfigurationArrayOutput() DeviceClaimConfigurationArrayOutput {
@@ -2200,9 +2070,6 @@ func (i DeviceClassTypeArgs) ToDeviceClassTypeOutputWithContext(ctx context.Cont
 type DeviceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassType)(nil)) }
-
-//go:noinline
 func (o DeviceClassTypeOutput) ToDeviceClassTypeOutput() DeviceClassTypeOutput { return o }
 
 //go:noinline
@@ -2256,11 +2123,6 @@ func (i DeviceClassTypeArray) ToDeviceClassTypeArrayOutputWithContext(ctx contex
 
 // DeviceClassTypeArrayOutput is an output of []DeviceClassType.
 type DeviceClassTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassTypeArrayOutput) ToDeviceClassTypeArrayOutput() DeviceClassTypeArrayOutput {
@@ -2317,11 +2179,6 @@ func (i DeviceClassConfigurationArgs) ToDeviceClassConfigurationOutputWithContex
 type DeviceClassConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassConfiguration)(nil))
-}
-
-//go:noinline
 func (o DeviceClassConfigurationOutput) ToDeviceClassConfigurationOutput() DeviceClassConfigurationOutput {
 	return o
 }
@@ -2364,11 +2221,6 @@ func (i DeviceClassConfigurationArray) ToDeviceClassConfigurationArrayOutputWith
 
 // DeviceClassConfigurationArrayOutput is an output of []DeviceClassConfiguration.
 type DeviceClassConfigurationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassConfigurationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassConfiguration)(nil))
-}
 
 //go:noinline
 func (o DeviceClassConfigurationArrayOutput) ToDeviceClassConfigurationArrayOutput() DeviceClassConfigurationArrayOutput {
@@ -2434,11 +2286,6 @@ func (i DeviceClassListTypeArgs) ToDeviceClassListTypeOutputWithContext(ctx cont
 
 // DeviceClassListTypeOutput is an output of DeviceClassListType.
 type DeviceClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassListType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassListTypeOutput) ToDeviceClassListTypeOutput() DeviceClassListTypeOutput { return o }
@@ -2514,9 +2361,6 @@ func (i DeviceClassSpecArgs) ToDeviceClassSpecOutputWithContext(ctx context.Cont
 type DeviceClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassSpec)(nil)) }
-
-//go:noinline
 func (o DeviceClassSpecOutput) ToDeviceClassSpecOutput() DeviceClassSpecOutput { return o }
 
 //go:noinline
@@ -2585,11 +2429,6 @@ func (i DeviceConstraintArgs) ToDeviceConstraintOutputWithContext(ctx context.Co
 type DeviceConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceConstraintOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceConstraint)(nil))
-}
-
-//go:noinline
 func (o DeviceConstraintOutput) ToDeviceConstraintOutput() DeviceConstraintOutput { return o }
 
 //go:noinline
@@ -2640,11 +2479,6 @@ func (i DeviceConstraintArray) ToDeviceConstraintArrayOutputWithContext(ctx cont
 
 // DeviceConstraintArrayOutput is an output of []DeviceConstraint.
 type DeviceConstraintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceConstraintArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceConstraint)(nil))
-}
 
 //go:noinline
 func (o DeviceConstraintArrayOutput) ToDeviceConstraintArrayOutput() DeviceConstraintArrayOutput {
@@ -2709,11 +2543,6 @@ func (i DeviceCounterConsumptionArgs) ToDeviceCounterConsumptionOutputWithContex
 type DeviceCounterConsumptionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceCounterConsumptionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCounterConsumption)(nil))
-}
-
-//go:noinline
 func (o DeviceCounterConsumptionOutput) ToDeviceCounterConsumptionOutput() DeviceCounterConsumptionOutput {
 	return o
 }
@@ -2766,11 +2595,6 @@ func (i DeviceCounterConsumptionArray) ToDeviceCounterConsumptionArrayOutputWith
 
 // DeviceCounterConsumptionArrayOutput is an output of []DeviceCounterConsumption.
 type DeviceCounterConsumptionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCounterConsumptionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceCounterConsumption)(nil))
-}
 
 //go:noinline
 func (o DeviceCounterConsumptionArrayOutput) ToDeviceCounterConsumptionArrayOutput() DeviceCounterConsumptionArrayOutput {
@@ -2831,11 +2655,6 @@ func (i DeviceDerivedAttributeArgs) ToDeviceDerivedAttributeOutputWithContext(ct
 type DeviceDerivedAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceDerivedAttributeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceDerivedAttribute)(nil))
-}
-
-//go:noinline
 func (o DeviceDerivedAttributeOutput) ToDeviceDerivedAttributeOutput() DeviceDerivedAttributeOutput {
 	return o
 }
@@ -2883,11 +2702,6 @@ func (i DeviceDerivedAttributeArray) ToDeviceDerivedAttributeArrayOutputWithCont
 
 // DeviceDerivedAttributeArrayOutput is an output of []DeviceDerivedAttribute.
 type DeviceDerivedAttributeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceDerivedAttributeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceDerivedAttribute)(nil))
-}
 
 //go:noinline
 func (o DeviceDerivedAttributeArrayOutput) ToDeviceDerivedAttributeArrayOutput() DeviceDerivedAttributeArrayOutput {
@@ -2950,9 +2764,6 @@ func (i DeviceRequestArgs) ToDeviceRequestOutputWithContext(ctx context.Context)
 type DeviceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceRequest)(nil)) }
-
-//go:noinline
 func (o DeviceRequestOutput) ToDeviceRequestOutput() DeviceRequestOutput { return o }
 
 //go:noinline
@@ -3001,11 +2812,6 @@ func (i DeviceRequestArray) ToDeviceRequestArrayOutputWithContext(ctx context.Co
 
 // DeviceRequestArrayOutput is an output of []DeviceRequest.
 type DeviceRequestArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequest)(nil))
-}
 
 //go:noinline
 func (o DeviceRequestArrayOutput) ToDeviceRequestArrayOutput() DeviceRequestArrayOutput { return o }
@@ -3098,11 +2904,6 @@ func (i DeviceRequestAllocationResultArgs) ToDeviceRequestAllocationResultOutput
 
 // DeviceRequestAllocationResultOutput is an output of DeviceRequestAllocationResult.
 type DeviceRequestAllocationResultOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceRequestAllocationResultOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestAllocationResult)(nil))
-}
 
 //go:noinline
 func (o DeviceRequestAllocationResultOutput) ToDeviceRequestAllocationResultOutput() DeviceRequestAllocationResultOutput {
@@ -3199,11 +3000,6 @@ func (i DeviceRequestAllocationResultArray) ToDeviceRequestAllocationResultArray
 type DeviceRequestAllocationResultArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestAllocationResult)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultArrayOutput) ToDeviceRequestAllocationResultArrayOutput() DeviceRequestAllocationResultArrayOutput {
 	return o
 }
@@ -3256,9 +3052,6 @@ func (i DeviceSelectorArgs) ToDeviceSelectorOutputWithContext(ctx context.Contex
 type DeviceSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSelectorOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceSelector)(nil)) }
-
-//go:noinline
 func (o DeviceSelectorOutput) ToDeviceSelectorOutput() DeviceSelectorOutput { return o }
 
 //go:noinline
@@ -3297,11 +3090,6 @@ func (i DeviceSelectorArray) ToDeviceSelectorArrayOutputWithContext(ctx context.
 
 // DeviceSelectorArrayOutput is an output of []DeviceSelector.
 type DeviceSelectorArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSelectorArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSelector)(nil))
-}
 
 //go:noinline
 func (o DeviceSelectorArrayOutput) ToDeviceSelectorArrayOutput() DeviceSelectorArrayOutput { return o }
@@ -3382,11 +3170,6 @@ func (i DeviceSubRequestArgs) ToDeviceSubRequestOutputWithContext(ctx context.Co
 type DeviceSubRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSubRequestOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSubRequest)(nil))
-}
-
-//go:noinline
 func (o DeviceSubRequestOutput) ToDeviceSubRequestOutput() DeviceSubRequestOutput { return o }
 
 //go:noinline
@@ -3464,11 +3247,6 @@ func (i DeviceSubRequestArray) ToDeviceSubRequestArrayOutputWithContext(ctx cont
 type DeviceSubRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSubRequestArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSubRequest)(nil))
-}
-
-//go:noinline
 func (o DeviceSubRequestArrayOutput) ToDeviceSubRequestArrayOutput() DeviceSubRequestArrayOutput {
 	return o
 }
@@ -3533,9 +3311,6 @@ func (i DeviceTaintArgs) ToDeviceTaintOutputWithContext(ctx context.Context) Dev
 type DeviceTaintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintOutput) ElementType() reflect.Type { return impl.ElemOf((*DeviceTaint)(nil)) }
-
-//go:noinline
 func (o DeviceTaintOutput) ToDeviceTaintOutput() DeviceTaintOutput { return o }
 
 //go:noinline
@@ -3589,9 +3364,6 @@ func (i DeviceTaintArray) ToDeviceTaintArrayOutputWithContext(ctx context.Contex
 
 // DeviceTaintArrayOutput is an output of []DeviceTaint.
 type DeviceTaintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]DeviceTaint)(nil)) }
 
 //go:noinline
 func (o DeviceTaintArrayOutput) ToDeviceTaintArrayOutput() DeviceTaintArrayOutput { return o }
@@ -3662,11 +3434,6 @@ func (i DeviceTaintRuleTypeArgs) ToDeviceTaintRuleTypeOutputWithContext(ctx cont
 type DeviceTaintRuleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleType)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleTypeOutput) ToDeviceTaintRuleTypeOutput() DeviceTaintRuleTypeOutput { return o }
 
 //go:noinline
@@ -3727,11 +3494,6 @@ func (i DeviceTaintRuleTypeArray) ToDeviceTaintRuleTypeArrayOutputWithContext(ct
 
 // DeviceTaintRuleTypeArrayOutput is an output of []DeviceTaintRuleType.
 type DeviceTaintRuleTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTaintRuleType)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleTypeArrayOutput) ToDeviceTaintRuleTypeArrayOutput() DeviceTaintRuleTypeArrayOutput {
@@ -3797,11 +3559,6 @@ func (i DeviceTaintRuleListTypeArgs) ToDeviceTaintRuleListTypeOutputWithContext(
 
 // DeviceTaintRuleListTypeOutput is an output of DeviceTaintRuleListType.
 type DeviceTaintRuleListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleListType)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleListTypeOutput) ToDeviceTaintRuleListTypeOutput() DeviceTaintRuleListTypeOutput {
@@ -3877,11 +3634,6 @@ func (i DeviceTaintRuleSpecArgs) ToDeviceTaintRuleSpecOutputWithContext(ctx cont
 type DeviceTaintRuleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleSpec)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleSpecOutput) ToDeviceTaintRuleSpecOutput() DeviceTaintRuleSpecOutput { return o }
 
 //go:noinline
@@ -3937,11 +3689,6 @@ func (i DeviceTaintRuleStatusArgs) ToDeviceTaintRuleStatusOutputWithContext(ctx 
 
 // DeviceTaintRuleStatusOutput is an output of DeviceTaintRuleStatus.
 type DeviceTaintRuleStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleStatus)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleStatusOutput) ToDeviceTaintRuleStatusOutput() DeviceTaintRuleStatusOutput {
@@ -4012,11 +3759,6 @@ func (i *ptrToDeviceTaintRuleStatus) ToDeviceTaintRuleStatusPtrOutputWithContext
 type DeviceTaintRuleStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRuleStatus)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleStatusPtrOutput) ToDeviceTaintRuleStatusPtrOutput() DeviceTaintRuleStatusPtrOutput {
 	return o
 }
@@ -4082,11 +3824,6 @@ func (i DeviceTaintSelectorArgs) ToDeviceTaintSelectorOutputWithContext(ctx cont
 
 // DeviceTaintSelectorOutput is an output of DeviceTaintSelector.
 type DeviceTaintSelectorOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintSelectorOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintSelector)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintSelectorOutput) ToDeviceTaintSelectorOutput() DeviceTaintSelectorOutput { return o }
@@ -4163,11 +3900,6 @@ func (i *ptrToDeviceTaintSelector) ToDeviceTaintSelectorPtrOutputWithContext(ctx
 
 // DeviceTaintSelectorPtrOutput is an output of *DeviceTaintSelector.
 type DeviceTaintSelectorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintSelectorPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintSelector)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintSelectorPtrOutput) ToDeviceTaintSelectorPtrOutput() DeviceTaintSelectorPtrOutput {
@@ -4253,11 +3985,6 @@ func (i DeviceTolerationArgs) ToDeviceTolerationOutputWithContext(ctx context.Co
 type DeviceTolerationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTolerationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceToleration)(nil))
-}
-
-//go:noinline
 func (o DeviceTolerationOutput) ToDeviceTolerationOutput() DeviceTolerationOutput { return o }
 
 //go:noinline
@@ -4318,11 +4045,6 @@ func (i DeviceTolerationArray) ToDeviceTolerationArrayOutputWithContext(ctx cont
 
 // DeviceTolerationArrayOutput is an output of []DeviceToleration.
 type DeviceTolerationArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTolerationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceToleration)(nil))
-}
 
 //go:noinline
 func (o DeviceTolerationArrayOutput) ToDeviceTolerationArrayOutput() DeviceTolerationArrayOutput {
@@ -4405,11 +4127,6 @@ func (i ExactDeviceRequestArgs) ToExactDeviceRequestOutputWithContext(ctx contex
 
 // ExactDeviceRequestOutput is an output of ExactDeviceRequest.
 type ExactDeviceRequestOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExactDeviceRequestOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExactDeviceRequest)(nil))
-}
 
 //go:noinline
 func (o ExactDeviceRequestOutput) ToExactDeviceRequestOutput() ExactDeviceRequestOutput { return o }
@@ -4511,11 +4228,6 @@ func (i *ptrToExactDeviceRequest) ToExactDeviceRequestPtrOutputWithContext(ctx c
 
 // ExactDeviceRequestPtrOutput is an output of *ExactDeviceRequest.
 type ExactDeviceRequestPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExactDeviceRequestPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExactDeviceRequest)(nil))
-}
 
 //go:noinline
 func (o ExactDeviceRequestPtrOutput) ToExactDeviceRequestPtrOutput() ExactDeviceRequestPtrOutput {
@@ -4620,11 +4332,6 @@ func (i NetworkDeviceDataArgs) ToNetworkDeviceDataOutputWithContext(ctx context.
 type NetworkDeviceDataOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkDeviceDataOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkDeviceData)(nil))
-}
-
-//go:noinline
 func (o NetworkDeviceDataOutput) ToNetworkDeviceDataOutput() NetworkDeviceDataOutput { return o }
 
 //go:noinline
@@ -4699,11 +4406,6 @@ func (i *ptrToNetworkDeviceData) ToNetworkDeviceDataPtrOutputWithContext(ctx con
 
 // NetworkDeviceDataPtrOutput is an output of *NetworkDeviceData.
 type NetworkDeviceDataPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkDeviceDataPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkDeviceData)(nil))
-}
 
 //go:noinline
 func (o NetworkDeviceDataPtrOutput) ToNetworkDeviceDataPtrOutput() NetworkDeviceDataPtrOutput {
@@ -4781,11 +4483,6 @@ func (i NodeAllocatableMappingArgs) ToNodeAllocatableMappingOutputWithContext(ct
 
 // NodeAllocatableMappingOutput is an output of NodeAllocatableMapping.
 type NodeAllocatableMappingOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableMappingOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableMapping)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableMappingOutput) ToNodeAllocatableMappingOutput() NodeAllocatableMappingOutput {
@@ -4866,11 +4563,6 @@ func (i *ptrToNodeAllocatableMapping) ToNodeAllocatableMappingPtrOutputWithConte
 type NodeAllocatableMappingPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableMappingPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAllocatableMapping)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableMappingPtrOutput) ToNodeAllocatableMappingPtrOutput() NodeAllocatableMappingPtrOutput {
 	return o
 }
@@ -4942,11 +4634,6 @@ func (i NodeAllocatableOverheadArgs) ToNodeAllocatableOverheadOutputWithContext(
 
 // NodeAllocatableOverheadOutput is an output of NodeAllocatableOverhead.
 type NodeAllocatableOverheadOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableOverheadOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableOverhead)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableOverheadOutput) ToNodeAllocatableOverheadOutput() NodeAllocatableOverheadOutput {
@@ -5022,11 +4709,6 @@ func (i *ptrToNodeAllocatableOverhead) ToNodeAllocatableOverheadPtrOutputWithCon
 type NodeAllocatableOverheadPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableOverheadPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAllocatableOverhead)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableOverheadPtrOutput) ToNodeAllocatableOverheadPtrOutput() NodeAllocatableOverheadPtrOutput {
 	return o
 }
@@ -5095,11 +4777,6 @@ func (i NodeAllocatableResourceArgs) ToNodeAllocatableResourceOutputWithContext(
 type NodeAllocatableResourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResource)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourceOutput) ToNodeAllocatableResourceOutput() NodeAllocatableResourceOutput {
 	return o
 }
@@ -5147,11 +4824,6 @@ func (i NodeAllocatableResourceMap) ToNodeAllocatableResourceMapOutputWithContex
 
 // NodeAllocatableResourceMapOutput is an output of map[string]NodeAllocatableResource.
 type NodeAllocatableResourceMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableResourceMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]NodeAllocatableResource)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableResourceMapOutput) ToNodeAllocatableResourceMapOutput() NodeAllocatableResourceMapOutput {
@@ -5212,11 +4884,6 @@ func (i NodeAllocatableResourceMappingArgs) ToNodeAllocatableResourceMappingOutp
 type NodeAllocatableResourceMappingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourceMappingOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResourceMapping)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourceMappingOutput) ToNodeAllocatableResourceMappingOutput() NodeAllocatableResourceMappingOutput {
 	return o
 }
@@ -5264,11 +4931,6 @@ func (i NodeAllocatableResourceMappingMap) ToNodeAllocatableResourceMappingMapOu
 
 // NodeAllocatableResourceMappingMapOutput is an output of map[string]NodeAllocatableResourceMapping.
 type NodeAllocatableResourceMappingMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableResourceMappingMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]NodeAllocatableResourceMapping)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableResourceMappingMapOutput) ToNodeAllocatableResourceMappingMapOutput() NodeAllocatableResourceMappingMapOutput {
@@ -5327,11 +4989,6 @@ func (i OpaqueDeviceConfigurationArgs) ToOpaqueDeviceConfigurationOutputWithCont
 
 // OpaqueDeviceConfigurationOutput is an output of OpaqueDeviceConfiguration.
 type OpaqueDeviceConfigurationOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*OpaqueDeviceConfiguration)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationOutput) ToOpaqueDeviceConfigurationOutput() OpaqueDeviceConfigurationOutput {
@@ -5405,11 +5062,6 @@ func (i *ptrToOpaqueDeviceConfiguration) ToOpaqueDeviceConfigurationPtrOutputWit
 
 // OpaqueDeviceConfigurationPtrOutput is an output of *OpaqueDeviceConfiguration.
 type OpaqueDeviceConfigurationPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*OpaqueDeviceConfiguration)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationPtrOutput) ToOpaqueDeviceConfigurationPtrOutput() OpaqueDeviceConfigurationPtrOutput {
@@ -5492,11 +5144,6 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTypeOutput) ToResourceClaimTypeOutput() ResourceClaimTypeOutput { return o }
 
 //go:noinline
@@ -5557,11 +5204,6 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 
 // ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTypeArrayOutput) ToResourceClaimTypeArrayOutput() ResourceClaimTypeArrayOutput {
@@ -5630,11 +5272,6 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReference)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferenceOutput) ToResourceClaimConsumerReferenceOutput() ResourceClaimConsumerReferenceOutput {
 	return o
 }
@@ -5692,11 +5329,6 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 
 // ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimConsumerReferenceArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReference)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimConsumerReferenceArrayOutput) ToResourceClaimConsumerReferenceArrayOutput() ResourceClaimConsumerReferenceArrayOutput {
@@ -5762,11 +5394,6 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 
 // ResourceClaimListTypeOutput is an output of ResourceClaimListType.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimListTypeOutput) ToResourceClaimListTypeOutput() ResourceClaimListTypeOutput {
@@ -5838,11 +5465,6 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpec)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSpecOutput) ToResourceClaimSpecOutput() ResourceClaimSpecOutput { return o }
 
 //go:noinline
@@ -5901,11 +5523,6 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 
 // ResourceClaimStatusOutput is an output of ResourceClaimStatus.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusOutput) ToResourceClaimStatusOutput() ResourceClaimStatusOutput { return o }
@@ -5982,11 +5599,6 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 
 // ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPtrOutput) ToResourceClaimStatusPtrOutput() ResourceClaimStatusPtrOutput {
@@ -6070,11 +5682,6 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateTypeOutput) ToResourceClaimTemplateTypeOutput() ResourceClaimTemplateTypeOutput {
 	return o
 }
@@ -6132,11 +5739,6 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 
 // ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimTemplateType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateTypeArrayOutput) ToResourceClaimTemplateTypeArrayOutput() ResourceClaimTemplateTypeArrayOutput {
@@ -6202,11 +5804,6 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 
 // ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateListTypeOutput) ToResourceClaimTemplateListTypeOutput() ResourceClaimTemplateListTypeOutput {
@@ -6282,11 +5879,6 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpec)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateSpecOutput) ToResourceClaimTemplateSpecOutput() ResourceClaimTemplateSpecOutput {
 	return o
 }
@@ -6350,9 +5942,6 @@ func (i ResourcePoolArgs) ToResourcePoolOutputWithContext(ctx context.Context) R
 
 // ResourcePoolOutput is an output of ResourcePool.
 type ResourcePoolOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolOutput) ElementType() reflect.Type { return impl.ElemOf((*ResourcePool)(nil)) }
 
 //go:noinline
 func (o ResourcePoolOutput) ToResourcePoolOutput() ResourcePoolOutput { return o }
@@ -6429,11 +6018,6 @@ func (i ResourceSliceTypeArgs) ToResourceSliceTypeOutputWithContext(ctx context.
 type ResourceSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSliceTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceType)(nil))
-}
-
-//go:noinline
 func (o ResourceSliceTypeOutput) ToResourceSliceTypeOutput() ResourceSliceTypeOutput { return o }
 
 //go:noinline
@@ -6489,11 +6073,6 @@ func (i ResourceSliceTypeArray) ToResourceSliceTypeArrayOutputWithContext(ctx co
 
 // ResourceSliceTypeArrayOutput is an output of []ResourceSliceType.
 type ResourceSliceTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceSliceType)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceTypeArrayOutput) ToResourceSliceTypeArrayOutput() ResourceSliceTypeArrayOutput {
@@ -6559,11 +6138,6 @@ func (i ResourceSliceListTypeArgs) ToResourceSliceListTypeOutputWithContext(ctx 
 
 // ResourceSliceListTypeOutput is an output of ResourceSliceListType.
 type ResourceSliceListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceListType)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceListTypeOutput) ToResourceSliceListTypeOutput() ResourceSliceListTypeOutput {
@@ -6669,11 +6243,6 @@ func (i ResourceSliceSpecArgs) ToResourceSliceSpecOutputWithContext(ctx context.
 
 // ResourceSliceSpecOutput is an output of ResourceSliceSpec.
 type ResourceSliceSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceSpec)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecOutput) ToResourceSliceSpecOutput() ResourceSliceSpecOutput { return o }

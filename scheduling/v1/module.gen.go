@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -65,4 +67,50 @@ var declarations = impl.Package{
 		{Interface: (*PriorityClassTypeArrayInput)(nil), Value: PriorityClassTypeArray(nil)},
 		{Interface: (*PriorityClassListTypeInput)(nil), Value: PriorityClassListTypeArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PriorityClassOutput) ElementType() reflect.Type { return impl.TypeOf((*PriorityClass)(nil)) }
+
+//go:noinline
+func (PriorityClassArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClass)(nil))
+}
+
+//go:noinline
+func (PriorityClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClass)(nil))
+}
+
+//go:noinline
+func (PriorityClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (PriorityClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (PriorityClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (PriorityClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassType)(nil))
+}
+
+//go:noinline
+func (PriorityClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PriorityClassType)(nil))
+}
+
+//go:noinline
+func (PriorityClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassListType)(nil))
 }

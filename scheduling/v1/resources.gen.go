@@ -103,9 +103,6 @@ func (i *PriorityClass) ToPriorityClassOutputWithContext(ctx context.Context) Pr
 type PriorityClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassOutput) ElementType() reflect.Type { return impl.TypeOf((*PriorityClass)(nil)) }
-
-//go:noinline
 func (o PriorityClassOutput) ToPriorityClassOutput() PriorityClassOutput { return o }
 
 //go:noinline
@@ -176,11 +173,6 @@ func (i PriorityClassArray) ToPriorityClassArrayOutputWithContext(ctx context.Co
 type PriorityClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClass)(nil))
-}
-
-//go:noinline
 func (o PriorityClassArrayOutput) ToPriorityClassArrayOutput() PriorityClassArrayOutput { return o }
 
 //go:noinline
@@ -221,11 +213,6 @@ func (i PriorityClassMap) ToPriorityClassMapOutputWithContext(ctx context.Contex
 
 // PriorityClassMapOutput is an output of map[string]*PriorityClass.
 type PriorityClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClass)(nil))
-}
 
 //go:noinline
 func (o PriorityClassMapOutput) ToPriorityClassMapOutput() PriorityClassMapOutput { return o }
@@ -325,11 +312,6 @@ func (i *PriorityClassList) ToPriorityClassListOutputWithContext(ctx context.Con
 type PriorityClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityClassList)(nil))
-}
-
-//go:noinline
 func (o PriorityClassListOutput) ToPriorityClassListOutput() PriorityClassListOutput { return o }
 
 //go:noinline
@@ -387,11 +369,6 @@ func (i PriorityClassListArray) ToPriorityClassListArrayOutputWithContext(ctx co
 type PriorityClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClassList)(nil))
-}
-
-//go:noinline
 func (o PriorityClassListArrayOutput) ToPriorityClassListArrayOutput() PriorityClassListArrayOutput {
 	return o
 }
@@ -434,11 +411,6 @@ func (i PriorityClassListMap) ToPriorityClassListMapOutputWithContext(ctx contex
 
 // PriorityClassListMapOutput is an output of map[string]*PriorityClassList.
 type PriorityClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClassList)(nil))
-}
 
 //go:noinline
 func (o PriorityClassListMapOutput) ToPriorityClassListMapOutput() PriorityClassListMapOutput {

@@ -75,11 +75,6 @@ func (i PriorityClassTypeArgs) ToPriorityClassTypeOutputWithContext(ctx context.
 type PriorityClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassType)(nil))
-}
-
-//go:noinline
 func (o PriorityClassTypeOutput) ToPriorityClassTypeOutput() PriorityClassTypeOutput { return o }
 
 //go:noinline
@@ -152,11 +147,6 @@ func (i PriorityClassTypeArray) ToPriorityClassTypeArrayOutputWithContext(ctx co
 type PriorityClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityClassType)(nil))
-}
-
-//go:noinline
 func (o PriorityClassTypeArrayOutput) ToPriorityClassTypeArrayOutput() PriorityClassTypeArrayOutput {
 	return o
 }
@@ -220,11 +210,6 @@ func (i PriorityClassListTypeArgs) ToPriorityClassListTypeOutputWithContext(ctx 
 
 // PriorityClassListTypeOutput is an output of PriorityClassListType.
 type PriorityClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassListType)(nil))
-}
 
 //go:noinline
 func (o PriorityClassListTypeOutput) ToPriorityClassListTypeOutput() PriorityClassListTypeOutput {

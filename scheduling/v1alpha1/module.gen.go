@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -131,3 +133,122 @@ var declarations = impl.Package{
 		{Interface: (*WorkloadSpecInput)(nil), Value: WorkloadSpecArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PriorityClassOutput) ElementType() reflect.Type { return impl.TypeOf((*PriorityClass)(nil)) }
+
+//go:noinline
+func (PriorityClassArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClass)(nil))
+}
+
+//go:noinline
+func (PriorityClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClass)(nil))
+}
+
+//go:noinline
+func (PriorityClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (PriorityClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (PriorityClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (WorkloadOutput) ElementType() reflect.Type { return impl.TypeOf((*Workload)(nil)) }
+
+//go:noinline
+func (WorkloadArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Workload)(nil)) }
+
+//go:noinline
+func (WorkloadMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Workload)(nil)) }
+
+//go:noinline
+func (WorkloadListOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadList)(nil)) }
+
+//go:noinline
+func (WorkloadListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*WorkloadList)(nil)) }
+
+//go:noinline
+func (WorkloadListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*WorkloadList)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*BasicSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*BasicSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GangSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GangSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (PodGroupOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroup)(nil)) }
+
+//go:noinline
+func (PodGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodGroup)(nil)) }
+
+//go:noinline
+func (PodGroupPolicyOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupPolicy)(nil)) }
+
+//go:noinline
+func (PriorityClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassType)(nil))
+}
+
+//go:noinline
+func (PriorityClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PriorityClassType)(nil))
+}
+
+//go:noinline
+func (PriorityClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassListType)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedLocalObjectReference)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedLocalObjectReference)(nil))
+}
+
+//go:noinline
+func (WorkloadTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
+
+//go:noinline
+func (WorkloadTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]WorkloadType)(nil)) }
+
+//go:noinline
+func (WorkloadListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadListType)(nil))
+}
+
+//go:noinline
+func (WorkloadSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadSpec)(nil)) }

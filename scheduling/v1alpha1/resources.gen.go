@@ -103,9 +103,6 @@ func (i *PriorityClass) ToPriorityClassOutputWithContext(ctx context.Context) Pr
 type PriorityClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassOutput) ElementType() reflect.Type { return impl.TypeOf((*PriorityClass)(nil)) }
-
-//go:noinline
 func (o PriorityClassOutput) ToPriorityClassOutput() PriorityClassOutput { return o }
 
 //go:noinline
@@ -176,11 +173,6 @@ func (i PriorityClassArray) ToPriorityClassArrayOutputWithContext(ctx context.Co
 type PriorityClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClass)(nil))
-}
-
-//go:noinline
 func (o PriorityClassArrayOutput) ToPriorityClassArrayOutput() PriorityClassArrayOutput { return o }
 
 //go:noinline
@@ -221,11 +213,6 @@ func (i PriorityClassMap) ToPriorityClassMapOutputWithContext(ctx context.Contex
 
 // PriorityClassMapOutput is an output of map[string]*PriorityClass.
 type PriorityClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClass)(nil))
-}
 
 //go:noinline
 func (o PriorityClassMapOutput) ToPriorityClassMapOutput() PriorityClassMapOutput { return o }
@@ -325,11 +312,6 @@ func (i *PriorityClassList) ToPriorityClassListOutputWithContext(ctx context.Con
 type PriorityClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityClassList)(nil))
-}
-
-//go:noinline
 func (o PriorityClassListOutput) ToPriorityClassListOutput() PriorityClassListOutput { return o }
 
 //go:noinline
@@ -387,11 +369,6 @@ func (i PriorityClassListArray) ToPriorityClassListArrayOutputWithContext(ctx co
 type PriorityClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClassList)(nil))
-}
-
-//go:noinline
 func (o PriorityClassListArrayOutput) ToPriorityClassListArrayOutput() PriorityClassListArrayOutput {
 	return o
 }
@@ -434,11 +411,6 @@ func (i PriorityClassListMap) ToPriorityClassListMapOutputWithContext(ctx contex
 
 // PriorityClassListMapOutput is an output of map[string]*PriorityClassList.
 type PriorityClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClassList)(nil))
-}
 
 //go:noinline
 func (o PriorityClassListMapOutput) ToPriorityClassListMapOutput() PriorityClassListMapOutput {
@@ -536,9 +508,6 @@ func (i *Workload) ToWorkloadOutputWithContext(ctx context.Context) WorkloadOutp
 type WorkloadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadOutput) ElementType() reflect.Type { return impl.TypeOf((*Workload)(nil)) }
-
-//go:noinline
 func (o WorkloadOutput) ToWorkloadOutput() WorkloadOutput { return o }
 
 //go:noinline
@@ -592,9 +561,6 @@ func (i WorkloadArray) ToWorkloadArrayOutputWithContext(ctx context.Context) Wor
 type WorkloadArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Workload)(nil)) }
-
-//go:noinline
 func (o WorkloadArrayOutput) ToWorkloadArrayOutput() WorkloadArrayOutput { return o }
 
 //go:noinline
@@ -633,9 +599,6 @@ func (i WorkloadMap) ToWorkloadMapOutputWithContext(ctx context.Context) Workloa
 
 // WorkloadMapOutput is an output of map[string]*Workload.
 type WorkloadMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Workload)(nil)) }
 
 //go:noinline
 func (o WorkloadMapOutput) ToWorkloadMapOutput() WorkloadMapOutput { return o }
@@ -733,9 +696,6 @@ func (i *WorkloadList) ToWorkloadListOutputWithContext(ctx context.Context) Work
 type WorkloadListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadListOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadList)(nil)) }
-
-//go:noinline
 func (o WorkloadListOutput) ToWorkloadListOutput() WorkloadListOutput { return o }
 
 //go:noinline
@@ -791,9 +751,6 @@ func (i WorkloadListArray) ToWorkloadListArrayOutputWithContext(ctx context.Cont
 type WorkloadListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*WorkloadList)(nil)) }
-
-//go:noinline
 func (o WorkloadListArrayOutput) ToWorkloadListArrayOutput() WorkloadListArrayOutput { return o }
 
 //go:noinline
@@ -834,11 +791,6 @@ func (i WorkloadListMap) ToWorkloadListMapOutputWithContext(ctx context.Context)
 
 // WorkloadListMapOutput is an output of map[string]*WorkloadList.
 type WorkloadListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*WorkloadList)(nil))
-}
 
 //go:noinline
 func (o WorkloadListMapOutput) ToWorkloadListMapOutput() WorkloadListMapOutput { return o }

@@ -47,11 +47,6 @@ func (i BasicSchedulingPolicyArgs) ToBasicSchedulingPolicyOutputWithContext(ctx 
 type BasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyOutput) ToBasicSchedulingPolicyOutput() BasicSchedulingPolicyOutput {
 	return o
 }
@@ -115,11 +110,6 @@ func (i *ptrToBasicSchedulingPolicy) ToBasicSchedulingPolicyPtrOutputWithContext
 type BasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPtrOutput) ToBasicSchedulingPolicyPtrOutput() BasicSchedulingPolicyPtrOutput {
 	return o
 }
@@ -172,11 +162,6 @@ func (i GangSchedulingPolicyArgs) ToGangSchedulingPolicyOutputWithContext(ctx co
 
 // GangSchedulingPolicyOutput is an output of GangSchedulingPolicy.
 type GangSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyOutput) ToGangSchedulingPolicyOutput() GangSchedulingPolicyOutput {
@@ -247,11 +232,6 @@ func (i *ptrToGangSchedulingPolicy) ToGangSchedulingPolicyPtrOutputWithContext(c
 type GangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GangSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o GangSchedulingPolicyPtrOutput) ToGangSchedulingPolicyPtrOutput() GangSchedulingPolicyPtrOutput {
 	return o
 }
@@ -311,9 +291,6 @@ func (i PodGroupArgs) ToPodGroupOutputWithContext(ctx context.Context) PodGroupO
 type PodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroup)(nil)) }
-
-//go:noinline
 func (o PodGroupOutput) ToPodGroupOutput() PodGroupOutput { return o }
 
 //go:noinline
@@ -355,9 +332,6 @@ func (i PodGroupArray) ToPodGroupArrayOutputWithContext(ctx context.Context) Pod
 
 // PodGroupArrayOutput is an output of []PodGroup.
 type PodGroupArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodGroup)(nil)) }
 
 //go:noinline
 func (o PodGroupArrayOutput) ToPodGroupArrayOutput() PodGroupArrayOutput { return o }
@@ -412,9 +386,6 @@ func (i PodGroupPolicyArgs) ToPodGroupPolicyOutputWithContext(ctx context.Contex
 
 // PodGroupPolicyOutput is an output of PodGroupPolicy.
 type PodGroupPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPolicyOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupPolicy)(nil)) }
 
 //go:noinline
 func (o PodGroupPolicyOutput) ToPodGroupPolicyOutput() PodGroupPolicyOutput { return o }
@@ -498,11 +469,6 @@ func (i PriorityClassTypeArgs) ToPriorityClassTypeOutputWithContext(ctx context.
 type PriorityClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassType)(nil))
-}
-
-//go:noinline
 func (o PriorityClassTypeOutput) ToPriorityClassTypeOutput() PriorityClassTypeOutput { return o }
 
 //go:noinline
@@ -575,11 +541,6 @@ func (i PriorityClassTypeArray) ToPriorityClassTypeArrayOutputWithContext(ctx co
 type PriorityClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityClassType)(nil))
-}
-
-//go:noinline
 func (o PriorityClassTypeArrayOutput) ToPriorityClassTypeArrayOutput() PriorityClassTypeArrayOutput {
 	return o
 }
@@ -643,11 +604,6 @@ func (i PriorityClassListTypeArgs) ToPriorityClassListTypeOutputWithContext(ctx 
 
 // PriorityClassListTypeOutput is an output of PriorityClassListType.
 type PriorityClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassListType)(nil))
-}
 
 //go:noinline
 func (o PriorityClassListTypeOutput) ToPriorityClassListTypeOutput() PriorityClassListTypeOutput {
@@ -727,11 +683,6 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TypedLocalObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReference)(nil))
-}
-
-//go:noinline
 func (o TypedLocalObjectReferenceOutput) ToTypedLocalObjectReferenceOutput() TypedLocalObjectReferenceOutput {
 	return o
 }
@@ -808,11 +759,6 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 
 // TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePtrOutput) ToTypedLocalObjectReferencePtrOutput() TypedLocalObjectReferencePtrOutput {
@@ -894,9 +840,6 @@ func (i WorkloadTypeArgs) ToWorkloadTypeOutputWithContext(ctx context.Context) W
 type WorkloadTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
-
-//go:noinline
 func (o WorkloadTypeOutput) ToWorkloadTypeOutput() WorkloadTypeOutput { return o }
 
 //go:noinline
@@ -950,9 +893,6 @@ func (i WorkloadTypeArray) ToWorkloadTypeArrayOutputWithContext(ctx context.Cont
 
 // WorkloadTypeArrayOutput is an output of []WorkloadType.
 type WorkloadTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]WorkloadType)(nil)) }
 
 //go:noinline
 func (o WorkloadTypeArrayOutput) ToWorkloadTypeArrayOutput() WorkloadTypeArrayOutput { return o }
@@ -1014,11 +954,6 @@ func (i WorkloadListTypeArgs) ToWorkloadListTypeOutputWithContext(ctx context.Co
 
 // WorkloadListTypeOutput is an output of WorkloadListType.
 type WorkloadListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadListType)(nil))
-}
 
 //go:noinline
 func (o WorkloadListTypeOutput) ToWorkloadListTypeOutput() WorkloadListTypeOutput { return o }
@@ -1088,9 +1023,6 @@ func (i WorkloadSpecArgs) ToWorkloadSpecOutputWithContext(ctx context.Context) W
 
 // WorkloadSpecOutput is an output of WorkloadSpec.
 type WorkloadSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadSpec)(nil)) }
 
 //go:noinline
 func (o WorkloadSpecOutput) ToWorkloadSpecOutput() WorkloadSpecOutput { return o }

@@ -93,9 +93,6 @@ func (i *PodGroup) ToPodGroupOutputWithContext(ctx context.Context) PodGroupOutp
 type PodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroup)(nil)) }
-
-//go:noinline
 func (o PodGroupOutput) ToPodGroupOutput() PodGroupOutput { return o }
 
 //go:noinline
@@ -154,9 +151,6 @@ func (i PodGroupArray) ToPodGroupArrayOutputWithContext(ctx context.Context) Pod
 type PodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodGroup)(nil)) }
-
-//go:noinline
 func (o PodGroupArrayOutput) ToPodGroupArrayOutput() PodGroupArrayOutput { return o }
 
 //go:noinline
@@ -195,9 +189,6 @@ func (i PodGroupMap) ToPodGroupMapOutputWithContext(ctx context.Context) PodGrou
 
 // PodGroupMapOutput is an output of map[string]*PodGroup.
 type PodGroupMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*PodGroup)(nil)) }
 
 //go:noinline
 func (o PodGroupMapOutput) ToPodGroupMapOutput() PodGroupMapOutput { return o }
@@ -295,9 +286,6 @@ func (i *PodGroupList) ToPodGroupListOutputWithContext(ctx context.Context) PodG
 type PodGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupList)(nil)) }
-
-//go:noinline
 func (o PodGroupListOutput) ToPodGroupListOutput() PodGroupListOutput { return o }
 
 //go:noinline
@@ -353,9 +341,6 @@ func (i PodGroupListArray) ToPodGroupListArrayOutputWithContext(ctx context.Cont
 type PodGroupListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodGroupList)(nil)) }
-
-//go:noinline
 func (o PodGroupListArrayOutput) ToPodGroupListArrayOutput() PodGroupListArrayOutput { return o }
 
 //go:noinline
@@ -396,11 +381,6 @@ func (i PodGroupListMap) ToPodGroupListMapOutputWithContext(ctx context.Context)
 
 // PodGroupListMapOutput is an output of map[string]*PodGroupList.
 type PodGroupListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodGroupList)(nil))
-}
 
 //go:noinline
 func (o PodGroupListMapOutput) ToPodGroupListMapOutput() PodGroupListMapOutput { return o }
@@ -496,9 +476,6 @@ func (i *Workload) ToWorkloadOutputWithContext(ctx context.Context) WorkloadOutp
 type WorkloadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadOutput) ElementType() reflect.Type { return impl.TypeOf((*Workload)(nil)) }
-
-//go:noinline
 func (o WorkloadOutput) ToWorkloadOutput() WorkloadOutput { return o }
 
 //go:noinline
@@ -552,9 +529,6 @@ func (i WorkloadArray) ToWorkloadArrayOutputWithContext(ctx context.Context) Wor
 type WorkloadArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Workload)(nil)) }
-
-//go:noinline
 func (o WorkloadArrayOutput) ToWorkloadArrayOutput() WorkloadArrayOutput { return o }
 
 //go:noinline
@@ -593,9 +567,6 @@ func (i WorkloadMap) ToWorkloadMapOutputWithContext(ctx context.Context) Workloa
 
 // WorkloadMapOutput is an output of map[string]*Workload.
 type WorkloadMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Workload)(nil)) }
 
 //go:noinline
 func (o WorkloadMapOutput) ToWorkloadMapOutput() WorkloadMapOutput { return o }
@@ -693,9 +664,6 @@ func (i *WorkloadList) ToWorkloadListOutputWithContext(ctx context.Context) Work
 type WorkloadListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadListOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadList)(nil)) }
-
-//go:noinline
 func (o WorkloadListOutput) ToWorkloadListOutput() WorkloadListOutput { return o }
 
 //go:noinline
@@ -751,9 +719,6 @@ func (i WorkloadListArray) ToWorkloadListArrayOutputWithContext(ctx context.Cont
 type WorkloadListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*WorkloadList)(nil)) }
-
-//go:noinline
 func (o WorkloadListArrayOutput) ToWorkloadListArrayOutput() WorkloadListArrayOutput { return o }
 
 //go:noinline
@@ -794,11 +759,6 @@ func (i WorkloadListMap) ToWorkloadListMapOutputWithContext(ctx context.Context)
 
 // WorkloadListMapOutput is an output of map[string]*WorkloadList.
 type WorkloadListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*WorkloadList)(nil))
-}
 
 //go:noinline
 func (o WorkloadListMapOutput) ToWorkloadListMapOutput() WorkloadListMapOutput { return o }

@@ -47,11 +47,6 @@ func (i BasicSchedulingPolicyArgs) ToBasicSchedulingPolicyOutputWithContext(ctx 
 type BasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyOutput) ToBasicSchedulingPolicyOutput() BasicSchedulingPolicyOutput {
 	return o
 }
@@ -115,11 +110,6 @@ func (i *ptrToBasicSchedulingPolicy) ToBasicSchedulingPolicyPtrOutputWithContext
 type BasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPtrOutput) ToBasicSchedulingPolicyPtrOutput() BasicSchedulingPolicyPtrOutput {
 	return o
 }
@@ -172,11 +162,6 @@ func (i GangSchedulingPolicyArgs) ToGangSchedulingPolicyOutputWithContext(ctx co
 
 // GangSchedulingPolicyOutput is an output of GangSchedulingPolicy.
 type GangSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyOutput) ToGangSchedulingPolicyOutput() GangSchedulingPolicyOutput {
@@ -245,11 +230,6 @@ func (i *ptrToGangSchedulingPolicy) ToGangSchedulingPolicyPtrOutputWithContext(c
 
 // GangSchedulingPolicyPtrOutput is an output of *GangSchedulingPolicy.
 type GangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPtrOutput) ToGangSchedulingPolicyPtrOutput() GangSchedulingPolicyPtrOutput {
@@ -325,9 +305,6 @@ func (i PodGroupTypeArgs) ToPodGroupTypeOutputWithContext(ctx context.Context) P
 type PodGroupTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupType)(nil)) }
-
-//go:noinline
 func (o PodGroupTypeOutput) ToPodGroupTypeOutput() PodGroupTypeOutput { return o }
 
 //go:noinline
@@ -386,9 +363,6 @@ func (i PodGroupTypeArray) ToPodGroupTypeArrayOutputWithContext(ctx context.Cont
 
 // PodGroupTypeArrayOutput is an output of []PodGroupType.
 type PodGroupTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodGroupType)(nil)) }
 
 //go:noinline
 func (o PodGroupTypeArrayOutput) ToPodGroupTypeArrayOutput() PodGroupTypeArrayOutput { return o }
@@ -450,11 +424,6 @@ func (i PodGroupListTypeArgs) ToPodGroupListTypeOutputWithContext(ctx context.Co
 
 // PodGroupListTypeOutput is an output of PodGroupListType.
 type PodGroupListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupListType)(nil))
-}
 
 //go:noinline
 func (o PodGroupListTypeOutput) ToPodGroupListTypeOutput() PodGroupListTypeOutput { return o }
@@ -532,11 +501,6 @@ func (i PodGroupResourceClaimArgs) ToPodGroupResourceClaimOutputWithContext(ctx 
 type PodGroupResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaim)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimOutput) ToPodGroupResourceClaimOutput() PodGroupResourceClaimOutput {
 	return o
 }
@@ -589,11 +553,6 @@ func (i PodGroupResourceClaimArray) ToPodGroupResourceClaimArrayOutputWithContex
 
 // PodGroupResourceClaimArrayOutput is an output of []PodGroupResourceClaim.
 type PodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaim)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimArrayOutput) ToPodGroupResourceClaimArrayOutput() PodGroupResourceClaimArrayOutput {
@@ -654,11 +613,6 @@ func (i PodGroupResourceClaimStatusArgs) ToPodGroupResourceClaimStatusOutputWith
 type PodGroupResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimStatus)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimStatusOutput) ToPodGroupResourceClaimStatusOutput() PodGroupResourceClaimStatusOutput {
 	return o
 }
@@ -706,11 +660,6 @@ func (i PodGroupResourceClaimStatusArray) ToPodGroupResourceClaimStatusArrayOutp
 
 // PodGroupResourceClaimStatusArrayOutput is an output of []PodGroupResourceClaimStatus.
 type PodGroupResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimStatusArrayOutput) ToPodGroupResourceClaimStatusArrayOutput() PodGroupResourceClaimStatusArrayOutput {
@@ -765,11 +714,6 @@ func (i PodGroupSchedulingConstraintsArgs) ToPodGroupSchedulingConstraintsOutput
 
 // PodGroupSchedulingConstraintsOutput is an output of PodGroupSchedulingConstraints.
 type PodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingConstraintsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingConstraints)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingConstraintsOutput) ToPodGroupSchedulingConstraintsOutput() PodGroupSchedulingConstraintsOutput {
@@ -840,11 +784,6 @@ func (i *ptrToPodGroupSchedulingConstraints) ToPodGroupSchedulingConstraintsPtrO
 type PodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSchedulingConstraintsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingConstraints)(nil))
-}
-
-//go:noinline
 func (o PodGroupSchedulingConstraintsPtrOutput) ToPodGroupSchedulingConstraintsPtrOutput() PodGroupSchedulingConstraintsPtrOutput {
 	return o
 }
@@ -906,11 +845,6 @@ func (i PodGroupSchedulingPolicyArgs) ToPodGroupSchedulingPolicyOutputWithContex
 
 // PodGroupSchedulingPolicyOutput is an output of PodGroupSchedulingPolicy.
 type PodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyOutput) ToPodGroupSchedulingPolicyOutput() PodGroupSchedulingPolicyOutput {
@@ -992,9 +926,6 @@ func (i PodGroupSpecArgs) ToPodGroupSpecOutputWithContext(ctx context.Context) P
 
 // PodGroupSpecOutput is an output of PodGroupSpec.
 type PodGroupSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupSpec)(nil)) }
 
 //go:noinline
 func (o PodGroupSpecOutput) ToPodGroupSpecOutput() PodGroupSpecOutput { return o }
@@ -1081,9 +1012,6 @@ func (i PodGroupStatusArgs) ToPodGroupStatusOutputWithContext(ctx context.Contex
 type PodGroupStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupStatus)(nil)) }
-
-//go:noinline
 func (o PodGroupStatusOutput) ToPodGroupStatusOutput() PodGroupStatusOutput { return o }
 
 //go:noinline
@@ -1151,9 +1079,6 @@ func (i *ptrToPodGroupStatus) ToPodGroupStatusPtrOutputWithContext(ctx context.C
 
 // PodGroupStatusPtrOutput is an output of *PodGroupStatus.
 type PodGroupStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupStatus)(nil)) }
 
 //go:noinline
 func (o PodGroupStatusPtrOutput) ToPodGroupStatusPtrOutput() PodGroupStatusPtrOutput { return o }
@@ -1240,11 +1165,6 @@ func (i PodGroupTemplateArgs) ToPodGroupTemplateOutputWithContext(ctx context.Co
 type PodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplateOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplateOutput) ToPodGroupTemplateOutput() PodGroupTemplateOutput { return o }
 
 //go:noinline
@@ -1317,11 +1237,6 @@ func (i PodGroupTemplateArray) ToPodGroupTemplateArrayOutputWithContext(ctx cont
 type PodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplateArrayOutput) ToPodGroupTemplateArrayOutput() PodGroupTemplateArrayOutput {
 	return o
 }
@@ -1374,11 +1289,6 @@ func (i PodGroupTemplateReferenceArgs) ToPodGroupTemplateReferenceOutputWithCont
 
 // PodGroupTemplateReferenceOutput is an output of PodGroupTemplateReference.
 type PodGroupTemplateReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupTemplateReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupTemplateReference)(nil))
-}
 
 //go:noinline
 func (o PodGroupTemplateReferenceOutput) ToPodGroupTemplateReferenceOutput() PodGroupTemplateReferenceOutput {
@@ -1449,11 +1359,6 @@ func (i *ptrToPodGroupTemplateReference) ToPodGroupTemplateReferencePtrOutputWit
 type PodGroupTemplateReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplateReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupTemplateReference)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplateReferencePtrOutput) ToPodGroupTemplateReferencePtrOutput() PodGroupTemplateReferencePtrOutput {
 	return o
 }
@@ -1513,11 +1418,6 @@ func (i TopologyConstraintArgs) ToTopologyConstraintOutputWithContext(ctx contex
 type TopologyConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologyConstraintOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologyConstraint)(nil))
-}
-
-//go:noinline
 func (o TopologyConstraintOutput) ToTopologyConstraintOutput() TopologyConstraintOutput { return o }
 
 //go:noinline
@@ -1558,11 +1458,6 @@ func (i TopologyConstraintArray) ToTopologyConstraintArrayOutputWithContext(ctx 
 
 // TopologyConstraintArrayOutput is an output of []TopologyConstraint.
 type TopologyConstraintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologyConstraintArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologyConstraint)(nil))
-}
 
 //go:noinline
 func (o TopologyConstraintArrayOutput) ToTopologyConstraintArrayOutput() TopologyConstraintArrayOutput {
@@ -1625,11 +1520,6 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 
 // TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferenceOutput) ToTypedLocalObjectReferenceOutput() TypedLocalObjectReferenceOutput {
@@ -1708,11 +1598,6 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 
 // TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePtrOutput) ToTypedLocalObjectReferencePtrOutput() TypedLocalObjectReferencePtrOutput {
@@ -1794,9 +1679,6 @@ func (i WorkloadTypeArgs) ToWorkloadTypeOutputWithContext(ctx context.Context) W
 type WorkloadTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
-
-//go:noinline
 func (o WorkloadTypeOutput) ToWorkloadTypeOutput() WorkloadTypeOutput { return o }
 
 //go:noinline
@@ -1850,9 +1732,6 @@ func (i WorkloadTypeArray) ToWorkloadTypeArrayOutputWithContext(ctx context.Cont
 
 // WorkloadTypeArrayOutput is an output of []WorkloadType.
 type WorkloadTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]WorkloadType)(nil)) }
 
 //go:noinline
 func (o WorkloadTypeArrayOutput) ToWorkloadTypeArrayOutput() WorkloadTypeArrayOutput { return o }
@@ -1914,11 +1793,6 @@ func (i WorkloadListTypeArgs) ToWorkloadListTypeOutputWithContext(ctx context.Co
 
 // WorkloadListTypeOutput is an output of WorkloadListType.
 type WorkloadListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadListType)(nil))
-}
 
 //go:noinline
 func (o WorkloadListTypeOutput) ToWorkloadListTypeOutput() WorkloadListTypeOutput { return o }
@@ -1990,11 +1864,6 @@ func (i WorkloadPodGroupTemplateReferenceArgs) ToWorkloadPodGroupTemplateReferen
 
 // WorkloadPodGroupTemplateReferenceOutput is an output of WorkloadPodGroupTemplateReference.
 type WorkloadPodGroupTemplateReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupTemplateReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupTemplateReference)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupTemplateReferenceOutput) ToWorkloadPodGroupTemplateReferenceOutput() WorkloadPodGroupTemplateReferenceOutput {
@@ -2070,11 +1939,6 @@ func (i *ptrToWorkloadPodGroupTemplateReference) ToWorkloadPodGroupTemplateRefer
 type WorkloadPodGroupTemplateReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupTemplateReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupTemplateReference)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupTemplateReferencePtrOutput) ToWorkloadPodGroupTemplateReferencePtrOutput() WorkloadPodGroupTemplateReferencePtrOutput {
 	return o
 }
@@ -2139,9 +2003,6 @@ func (i WorkloadSpecArgs) ToWorkloadSpecOutputWithContext(ctx context.Context) W
 
 // WorkloadSpecOutput is an output of WorkloadSpec.
 type WorkloadSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadSpec)(nil)) }
 
 //go:noinline
 func (o WorkloadSpecOutput) ToWorkloadSpecOutput() WorkloadSpecOutput { return o }

@@ -97,11 +97,6 @@ func (i *CompositePodGroup) ToCompositePodGroupOutputWithContext(ctx context.Con
 type CompositePodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroup)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupOutput) ToCompositePodGroupOutput() CompositePodGroupOutput { return o }
 
 //go:noinline
@@ -164,11 +159,6 @@ func (i CompositePodGroupArray) ToCompositePodGroupArrayOutputWithContext(ctx co
 type CompositePodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CompositePodGroup)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupArrayOutput) ToCompositePodGroupArrayOutput() CompositePodGroupArrayOutput {
 	return o
 }
@@ -211,11 +201,6 @@ func (i CompositePodGroupMap) ToCompositePodGroupMapOutputWithContext(ctx contex
 
 // CompositePodGroupMapOutput is an output of map[string]*CompositePodGroup.
 type CompositePodGroupMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CompositePodGroup)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupMapOutput) ToCompositePodGroupMapOutput() CompositePodGroupMapOutput {
@@ -321,11 +306,6 @@ func (i *CompositePodGroupList) ToCompositePodGroupListOutputWithContext(ctx con
 type CompositePodGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupList)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupListOutput) ToCompositePodGroupListOutput() CompositePodGroupListOutput {
 	return o
 }
@@ -385,11 +365,6 @@ func (i CompositePodGroupListArray) ToCompositePodGroupListArrayOutputWithContex
 type CompositePodGroupListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CompositePodGroupList)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupListArrayOutput) ToCompositePodGroupListArrayOutput() CompositePodGroupListArrayOutput {
 	return o
 }
@@ -432,11 +407,6 @@ func (i CompositePodGroupListMap) ToCompositePodGroupListMapOutputWithContext(ct
 
 // CompositePodGroupListMapOutput is an output of map[string]*CompositePodGroupList.
 type CompositePodGroupListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CompositePodGroupList)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupListMapOutput) ToCompositePodGroupListMapOutput() CompositePodGroupListMapOutput {
@@ -535,9 +505,6 @@ func (i *PodGroup) ToPodGroupOutputWithContext(ctx context.Context) PodGroupOutp
 type PodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroup)(nil)) }
-
-//go:noinline
 func (o PodGroupOutput) ToPodGroupOutput() PodGroupOutput { return o }
 
 //go:noinline
@@ -596,9 +563,6 @@ func (i PodGroupArray) ToPodGroupArrayOutputWithContext(ctx context.Context) Pod
 type PodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodGroup)(nil)) }
-
-//go:noinline
 func (o PodGroupArrayOutput) ToPodGroupArrayOutput() PodGroupArrayOutput { return o }
 
 //go:noinline
@@ -637,9 +601,6 @@ func (i PodGroupMap) ToPodGroupMapOutputWithContext(ctx context.Context) PodGrou
 
 // PodGroupMapOutput is an output of map[string]*PodGroup.
 type PodGroupMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*PodGroup)(nil)) }
 
 //go:noinline
 func (o PodGroupMapOutput) ToPodGroupMapOutput() PodGroupMapOutput { return o }
@@ -737,9 +698,6 @@ func (i *PodGroupList) ToPodGroupListOutputWithContext(ctx context.Context) PodG
 type PodGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupList)(nil)) }
-
-//go:noinline
 func (o PodGroupListOutput) ToPodGroupListOutput() PodGroupListOutput { return o }
 
 //go:noinline
@@ -795,9 +753,6 @@ func (i PodGroupListArray) ToPodGroupListArrayOutputWithContext(ctx context.Cont
 type PodGroupListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodGroupList)(nil)) }
-
-//go:noinline
 func (o PodGroupListArrayOutput) ToPodGroupListArrayOutput() PodGroupListArrayOutput { return o }
 
 //go:noinline
@@ -838,11 +793,6 @@ func (i PodGroupListMap) ToPodGroupListMapOutputWithContext(ctx context.Context)
 
 // PodGroupListMapOutput is an output of map[string]*PodGroupList.
 type PodGroupListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodGroupList)(nil))
-}
 
 //go:noinline
 func (o PodGroupListMapOutput) ToPodGroupListMapOutput() PodGroupListMapOutput { return o }
@@ -938,9 +888,6 @@ func (i *Workload) ToWorkloadOutputWithContext(ctx context.Context) WorkloadOutp
 type WorkloadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadOutput) ElementType() reflect.Type { return impl.TypeOf((*Workload)(nil)) }
-
-//go:noinline
 func (o WorkloadOutput) ToWorkloadOutput() WorkloadOutput { return o }
 
 //go:noinline
@@ -994,9 +941,6 @@ func (i WorkloadArray) ToWorkloadArrayOutputWithContext(ctx context.Context) Wor
 type WorkloadArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Workload)(nil)) }
-
-//go:noinline
 func (o WorkloadArrayOutput) ToWorkloadArrayOutput() WorkloadArrayOutput { return o }
 
 //go:noinline
@@ -1035,9 +979,6 @@ func (i WorkloadMap) ToWorkloadMapOutputWithContext(ctx context.Context) Workloa
 
 // WorkloadMapOutput is an output of map[string]*Workload.
 type WorkloadMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Workload)(nil)) }
 
 //go:noinline
 func (o WorkloadMapOutput) ToWorkloadMapOutput() WorkloadMapOutput { return o }
@@ -1135,9 +1076,6 @@ func (i *WorkloadList) ToWorkloadListOutputWithContext(ctx context.Context) Work
 type WorkloadListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadListOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadList)(nil)) }
-
-//go:noinline
 func (o WorkloadListOutput) ToWorkloadListOutput() WorkloadListOutput { return o }
 
 //go:noinline
@@ -1193,9 +1131,6 @@ func (i WorkloadListArray) ToWorkloadListArrayOutputWithContext(ctx context.Cont
 type WorkloadListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*WorkloadList)(nil)) }
-
-//go:noinline
 func (o WorkloadListArrayOutput) ToWorkloadListArrayOutput() WorkloadListArrayOutput { return o }
 
 //go:noinline
@@ -1236,11 +1171,6 @@ func (i WorkloadListMap) ToWorkloadListMapOutputWithContext(ctx context.Context)
 
 // WorkloadListMapOutput is an output of map[string]*WorkloadList.
 type WorkloadListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*WorkloadList)(nil))
-}
 
 //go:noinline
 func (o WorkloadListMapOutput) ToWorkloadListMapOutput() WorkloadListMapOutput { return o }

@@ -47,11 +47,6 @@ func (i AllCompositeDisruptionModeArgs) ToAllCompositeDisruptionModeOutputWithCo
 type AllCompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllCompositeDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllCompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o AllCompositeDisruptionModeOutput) ToAllCompositeDisruptionModeOutput() AllCompositeDisruptionModeOutput {
 	return o
 }
@@ -115,11 +110,6 @@ func (i *ptrToAllCompositeDisruptionMode) ToAllCompositeDisruptionModePtrOutputW
 type AllCompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllCompositeDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllCompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o AllCompositeDisruptionModePtrOutput) ToAllCompositeDisruptionModePtrOutput() AllCompositeDisruptionModePtrOutput {
 	return o
 }
@@ -168,11 +158,6 @@ func (i AllDisruptionModeArgs) ToAllDisruptionModeOutputWithContext(ctx context.
 
 // AllDisruptionModeOutput is an output of AllDisruptionMode.
 type AllDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o AllDisruptionModeOutput) ToAllDisruptionModeOutput() AllDisruptionModeOutput { return o }
@@ -236,11 +221,6 @@ func (i *ptrToAllDisruptionMode) ToAllDisruptionModePtrOutputWithContext(ctx con
 type AllDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o AllDisruptionModePtrOutput) ToAllDisruptionModePtrOutput() AllDisruptionModePtrOutput {
 	return o
 }
@@ -289,11 +269,6 @@ func (i BasicSchedulingPolicyArgs) ToBasicSchedulingPolicyOutputWithContext(ctx 
 
 // BasicSchedulingPolicyOutput is an output of BasicSchedulingPolicy.
 type BasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BasicSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o BasicSchedulingPolicyOutput) ToBasicSchedulingPolicyOutput() BasicSchedulingPolicyOutput {
@@ -359,11 +334,6 @@ func (i *ptrToBasicSchedulingPolicy) ToBasicSchedulingPolicyPtrOutputWithContext
 type BasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPtrOutput) ToBasicSchedulingPolicyPtrOutput() BasicSchedulingPolicyPtrOutput {
 	return o
 }
@@ -412,11 +382,6 @@ func (i CompositeBasicSchedulingPolicyArgs) ToCompositeBasicSchedulingPolicyOutp
 
 // CompositeBasicSchedulingPolicyOutput is an output of CompositeBasicSchedulingPolicy.
 type CompositeBasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeBasicSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeBasicSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o CompositeBasicSchedulingPolicyOutput) ToCompositeBasicSchedulingPolicyOutput() CompositeBasicSchedulingPolicyOutput {
@@ -482,11 +447,6 @@ func (i *ptrToCompositeBasicSchedulingPolicy) ToCompositeBasicSchedulingPolicyPt
 type CompositeBasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeBasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeBasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o CompositeBasicSchedulingPolicyPtrOutput) ToCompositeBasicSchedulingPolicyPtrOutput() CompositeBasicSchedulingPolicyPtrOutput {
 	return o
 }
@@ -543,11 +503,6 @@ func (i CompositeDisruptionModeArgs) ToCompositeDisruptionModeOutputWithContext(
 
 // CompositeDisruptionModeOutput is an output of CompositeDisruptionMode.
 type CompositeDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o CompositeDisruptionModeOutput) ToCompositeDisruptionModeOutput() CompositeDisruptionModeOutput {
@@ -623,11 +578,6 @@ func (i *ptrToCompositeDisruptionMode) ToCompositeDisruptionModePtrOutputWithCon
 type CompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o CompositeDisruptionModePtrOutput) ToCompositeDisruptionModePtrOutput() CompositeDisruptionModePtrOutput {
 	return o
 }
@@ -690,11 +640,6 @@ func (i CompositeGangSchedulingPolicyArgs) ToCompositeGangSchedulingPolicyOutput
 
 // CompositeGangSchedulingPolicyOutput is an output of CompositeGangSchedulingPolicy.
 type CompositeGangSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeGangSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeGangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o CompositeGangSchedulingPolicyOutput) ToCompositeGangSchedulingPolicyOutput() CompositeGangSchedulingPolicyOutput {
@@ -763,11 +708,6 @@ func (i *ptrToCompositeGangSchedulingPolicy) ToCompositeGangSchedulingPolicyPtrO
 
 // CompositeGangSchedulingPolicyPtrOutput is an output of *CompositeGangSchedulingPolicy.
 type CompositeGangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeGangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeGangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o CompositeGangSchedulingPolicyPtrOutput) ToCompositeGangSchedulingPolicyPtrOutput() CompositeGangSchedulingPolicyPtrOutput {
@@ -845,11 +785,6 @@ func (i CompositePodGroupTypeArgs) ToCompositePodGroupTypeOutputWithContext(ctx 
 type CompositePodGroupTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupType)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTypeOutput) ToCompositePodGroupTypeOutput() CompositePodGroupTypeOutput {
 	return o
 }
@@ -912,11 +847,6 @@ func (i CompositePodGroupTypeArray) ToCompositePodGroupTypeArrayOutputWithContex
 
 // CompositePodGroupTypeArrayOutput is an output of []CompositePodGroupType.
 type CompositePodGroupTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CompositePodGroupType)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupTypeArrayOutput) ToCompositePodGroupTypeArrayOutput() CompositePodGroupTypeArrayOutput {
@@ -982,11 +912,6 @@ func (i CompositePodGroupListTypeArgs) ToCompositePodGroupListTypeOutputWithCont
 
 // CompositePodGroupListTypeOutput is an output of CompositePodGroupListType.
 type CompositePodGroupListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupListType)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupListTypeOutput) ToCompositePodGroupListTypeOutput() CompositePodGroupListTypeOutput {
@@ -1058,11 +983,6 @@ func (i CompositePodGroupSchedulingConstraintsArgs) ToCompositePodGroupSchedulin
 type CompositePodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupSchedulingConstraintsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSchedulingConstraints)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupSchedulingConstraintsOutput) ToCompositePodGroupSchedulingConstraintsOutput() CompositePodGroupSchedulingConstraintsOutput {
 	return o
 }
@@ -1131,11 +1051,6 @@ func (i *ptrToCompositePodGroupSchedulingConstraints) ToCompositePodGroupSchedul
 type CompositePodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupSchedulingConstraintsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupSchedulingConstraints)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupSchedulingConstraintsPtrOutput) ToCompositePodGroupSchedulingConstraintsPtrOutput() CompositePodGroupSchedulingConstraintsPtrOutput {
 	return o
 }
@@ -1197,11 +1112,6 @@ func (i CompositePodGroupSchedulingPolicyArgs) ToCompositePodGroupSchedulingPoli
 
 // CompositePodGroupSchedulingPolicyOutput is an output of CompositePodGroupSchedulingPolicy.
 type CompositePodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSchedulingPolicyOutput) ToCompositePodGroupSchedulingPolicyOutput() CompositePodGroupSchedulingPolicyOutput {
@@ -1289,11 +1199,6 @@ func (i CompositePodGroupSpecArgs) ToCompositePodGroupSpecOutputWithContext(ctx 
 
 // CompositePodGroupSpecOutput is an output of CompositePodGroupSpec.
 type CompositePodGroupSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSpec)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSpecOutput) ToCompositePodGroupSpecOutput() CompositePodGroupSpecOutput {
@@ -1385,11 +1290,6 @@ func (i CompositePodGroupStatusArgs) ToCompositePodGroupStatusOutputWithContext(
 type CompositePodGroupStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupStatus)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupStatusOutput) ToCompositePodGroupStatusOutput() CompositePodGroupStatusOutput {
 	return o
 }
@@ -1456,11 +1356,6 @@ func (i *ptrToCompositePodGroupStatus) ToCompositePodGroupStatusPtrOutputWithCon
 
 // CompositePodGroupStatusPtrOutput is an output of *CompositePodGroupStatus.
 type CompositePodGroupStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupStatus)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupStatusPtrOutput) ToCompositePodGroupStatusPtrOutput() CompositePodGroupStatusPtrOutput {
@@ -1554,11 +1449,6 @@ func (i CompositePodGroupTemplateArgs) ToCompositePodGroupTemplateOutputWithCont
 type CompositePodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTemplateOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTemplateOutput) ToCompositePodGroupTemplateOutput() CompositePodGroupTemplateOutput {
 	return o
 }
@@ -1643,11 +1533,6 @@ func (i CompositePodGroupTemplateArray) ToCompositePodGroupTemplateArrayOutputWi
 type CompositePodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CompositePodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTemplateArrayOutput) ToCompositePodGroupTemplateArrayOutput() CompositePodGroupTemplateArrayOutput {
 	return o
 }
@@ -1702,9 +1587,6 @@ func (i DisruptionModeArgs) ToDisruptionModeOutputWithContext(ctx context.Contex
 
 // DisruptionModeOutput is an output of DisruptionMode.
 type DisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DisruptionModeOutput) ElementType() reflect.Type { return impl.ElemOf((*DisruptionMode)(nil)) }
 
 //go:noinline
 func (o DisruptionModeOutput) ToDisruptionModeOutput() DisruptionModeOutput { return o }
@@ -1776,9 +1658,6 @@ func (i *ptrToDisruptionMode) ToDisruptionModePtrOutputWithContext(ctx context.C
 type DisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DisruptionModePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DisruptionMode)(nil)) }
-
-//go:noinline
 func (o DisruptionModePtrOutput) ToDisruptionModePtrOutput() DisruptionModePtrOutput { return o }
 
 //go:noinline
@@ -1839,11 +1718,6 @@ func (i GangSchedulingPolicyArgs) ToGangSchedulingPolicyOutputWithContext(ctx co
 
 // GangSchedulingPolicyOutput is an output of GangSchedulingPolicy.
 type GangSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyOutput) ToGangSchedulingPolicyOutput() GangSchedulingPolicyOutput {
@@ -1912,11 +1786,6 @@ func (i *ptrToGangSchedulingPolicy) ToGangSchedulingPolicyPtrOutputWithContext(c
 
 // GangSchedulingPolicyPtrOutput is an output of *GangSchedulingPolicy.
 type GangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPtrOutput) ToGangSchedulingPolicyPtrOutput() GangSchedulingPolicyPtrOutput {
@@ -1992,9 +1861,6 @@ func (i PodGroupTypeArgs) ToPodGroupTypeOutputWithContext(ctx context.Context) P
 type PodGroupTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupType)(nil)) }
-
-//go:noinline
 func (o PodGroupTypeOutput) ToPodGroupTypeOutput() PodGroupTypeOutput { return o }
 
 //go:noinline
@@ -2053,9 +1919,6 @@ func (i PodGroupTypeArray) ToPodGroupTypeArrayOutputWithContext(ctx context.Cont
 
 // PodGroupTypeArrayOutput is an output of []PodGroupType.
 type PodGroupTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodGroupType)(nil)) }
 
 //go:noinline
 func (o PodGroupTypeArrayOutput) ToPodGroupTypeArrayOutput() PodGroupTypeArrayOutput { return o }
@@ -2117,11 +1980,6 @@ func (i PodGroupListTypeArgs) ToPodGroupListTypeOutputWithContext(ctx context.Co
 
 // PodGroupListTypeOutput is an output of PodGroupListType.
 type PodGroupListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupListType)(nil))
-}
 
 //go:noinline
 func (o PodGroupListTypeOutput) ToPodGroupListTypeOutput() PodGroupListTypeOutput { return o }
@@ -2199,11 +2057,6 @@ func (i PodGroupResourceClaimArgs) ToPodGroupResourceClaimOutputWithContext(ctx 
 type PodGroupResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaim)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimOutput) ToPodGroupResourceClaimOutput() PodGroupResourceClaimOutput {
 	return o
 }
@@ -2256,11 +2109,6 @@ func (i PodGroupResourceClaimArray) ToPodGroupResourceClaimArrayOutputWithContex
 
 // PodGroupResourceClaimArrayOutput is an output of []PodGroupResourceClaim.
 type PodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaim)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimArrayOutput) ToPodGroupResourceClaimArrayOutput() PodGroupResourceClaimArrayOutput {
@@ -2321,11 +2169,6 @@ func (i PodGroupResourceClaimStatusArgs) ToPodGroupResourceClaimStatusOutputWith
 type PodGroupResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimStatus)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimStatusOutput) ToPodGroupResourceClaimStatusOutput() PodGroupResourceClaimStatusOutput {
 	return o
 }
@@ -2373,11 +2216,6 @@ func (i PodGroupResourceClaimStatusArray) ToPodGroupResourceClaimStatusArrayOutp
 
 // PodGroupResourceClaimStatusArrayOutput is an output of []PodGroupResourceClaimStatus.
 type PodGroupResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimStatusArrayOutput) ToPodGroupResourceClaimStatusArrayOutput() PodGroupResourceClaimStatusArrayOutput {
@@ -2432,11 +2270,6 @@ func (i PodGroupSchedulingConstraintsArgs) ToPodGroupSchedulingConstraintsOutput
 
 // PodGroupSchedulingConstraintsOutput is an output of PodGroupSchedulingConstraints.
 type PodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingConstraintsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingConstraints)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingConstraintsOutput) ToPodGroupSchedulingConstraintsOutput() PodGroupSchedulingConstraintsOutput {
@@ -2507,11 +2340,6 @@ func (i *ptrToPodGroupSchedulingConstraints) ToPodGroupSchedulingConstraintsPtrO
 type PodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSchedulingConstraintsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingConstraints)(nil))
-}
-
-//go:noinline
 func (o PodGroupSchedulingConstraintsPtrOutput) ToPodGroupSchedulingConstraintsPtrOutput() PodGroupSchedulingConstraintsPtrOutput {
 	return o
 }
@@ -2573,11 +2401,6 @@ func (i PodGroupSchedulingPolicyArgs) ToPodGroupSchedulingPolicyOutputWithContex
 
 // PodGroupSchedulingPolicyOutput is an output of PodGroupSchedulingPolicy.
 type PodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyOutput) ToPodGroupSchedulingPolicyOutput() PodGroupSchedulingPolicyOutput {
@@ -2667,9 +2490,6 @@ func (i PodGroupSpecArgs) ToPodGroupSpecOutputWithContext(ctx context.Context) P
 
 // PodGroupSpecOutput is an output of PodGroupSpec.
 type PodGroupSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupSpec)(nil)) }
 
 //go:noinline
 func (o PodGroupSpecOutput) ToPodGroupSpecOutput() PodGroupSpecOutput { return o }
@@ -2766,9 +2586,6 @@ func (i PodGroupStatusArgs) ToPodGroupStatusOutputWithContext(ctx context.Contex
 type PodGroupStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupStatus)(nil)) }
-
-//go:noinline
 func (o PodGroupStatusOutput) ToPodGroupStatusOutput() PodGroupStatusOutput { return o }
 
 //go:noinline
@@ -2836,9 +2653,6 @@ func (i *ptrToPodGroupStatus) ToPodGroupStatusPtrOutputWithContext(ctx context.C
 
 // PodGroupStatusPtrOutput is an output of *PodGroupStatus.
 type PodGroupStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupStatus)(nil)) }
 
 //go:noinline
 func (o PodGroupStatusPtrOutput) ToPodGroupStatusPtrOutput() PodGroupStatusPtrOutput { return o }
@@ -2929,11 +2743,6 @@ func (i PodGroupTemplateArgs) ToPodGroupTemplateOutputWithContext(ctx context.Co
 type PodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplateOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplateOutput) ToPodGroupTemplateOutput() PodGroupTemplateOutput { return o }
 
 //go:noinline
@@ -3011,11 +2820,6 @@ func (i PodGroupTemplateArray) ToPodGroupTemplateArrayOutputWithContext(ctx cont
 type PodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplateArrayOutput) ToPodGroupTemplateArrayOutput() PodGroupTemplateArrayOutput {
 	return o
 }
@@ -3064,11 +2868,6 @@ func (i SingleCompositeDisruptionModeArgs) ToSingleCompositeDisruptionModeOutput
 
 // SingleCompositeDisruptionModeOutput is an output of SingleCompositeDisruptionMode.
 type SingleCompositeDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SingleCompositeDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SingleCompositeDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o SingleCompositeDisruptionModeOutput) ToSingleCompositeDisruptionModeOutput() SingleCompositeDisruptionModeOutput {
@@ -3134,11 +2933,6 @@ func (i *ptrToSingleCompositeDisruptionMode) ToSingleCompositeDisruptionModePtrO
 type SingleCompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleCompositeDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SingleCompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o SingleCompositeDisruptionModePtrOutput) ToSingleCompositeDisruptionModePtrOutput() SingleCompositeDisruptionModePtrOutput {
 	return o
 }
@@ -3187,11 +2981,6 @@ func (i SingleDisruptionModeArgs) ToSingleDisruptionModeOutputWithContext(ctx co
 
 // SingleDisruptionModeOutput is an output of SingleDisruptionMode.
 type SingleDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SingleDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SingleDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o SingleDisruptionModeOutput) ToSingleDisruptionModeOutput() SingleDisruptionModeOutput {
@@ -3257,11 +3046,6 @@ func (i *ptrToSingleDisruptionMode) ToSingleDisruptionModePtrOutputWithContext(c
 type SingleDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SingleDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o SingleDisruptionModePtrOutput) ToSingleDisruptionModePtrOutput() SingleDisruptionModePtrOutput {
 	return o
 }
@@ -3316,11 +3100,6 @@ func (i TopologyConstraintArgs) ToTopologyConstraintOutputWithContext(ctx contex
 type TopologyConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologyConstraintOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologyConstraint)(nil))
-}
-
-//go:noinline
 func (o TopologyConstraintOutput) ToTopologyConstraintOutput() TopologyConstraintOutput { return o }
 
 //go:noinline
@@ -3361,11 +3140,6 @@ func (i TopologyConstraintArray) ToTopologyConstraintArrayOutputWithContext(ctx 
 
 // TopologyConstraintArrayOutput is an output of []TopologyConstraint.
 type TopologyConstraintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologyConstraintArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologyConstraint)(nil))
-}
 
 //go:noinline
 func (o TopologyConstraintArrayOutput) ToTopologyConstraintArrayOutput() TopologyConstraintArrayOutput {
@@ -3428,11 +3202,6 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 
 // TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferenceOutput) ToTypedLocalObjectReferenceOutput() TypedLocalObjectReferenceOutput {
@@ -3511,11 +3280,6 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 
 // TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePtrOutput) ToTypedLocalObjectReferencePtrOutput() TypedLocalObjectReferencePtrOutput {
@@ -3597,9 +3361,6 @@ func (i WorkloadTypeArgs) ToWorkloadTypeOutputWithContext(ctx context.Context) W
 type WorkloadTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
-
-//go:noinline
 func (o WorkloadTypeOutput) ToWorkloadTypeOutput() WorkloadTypeOutput { return o }
 
 //go:noinline
@@ -3653,9 +3414,6 @@ func (i WorkloadTypeArray) ToWorkloadTypeArrayOutputWithContext(ctx context.Cont
 
 // WorkloadTypeArrayOutput is an output of []WorkloadType.
 type WorkloadTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]WorkloadType)(nil)) }
 
 //go:noinline
 func (o WorkloadTypeArrayOutput) ToWorkloadTypeArrayOutput() WorkloadTypeArrayOutput { return o }
@@ -3717,11 +3475,6 @@ func (i WorkloadListTypeArgs) ToWorkloadListTypeOutputWithContext(ctx context.Co
 
 // WorkloadListTypeOutput is an output of WorkloadListType.
 type WorkloadListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadListType)(nil))
-}
 
 //go:noinline
 func (o WorkloadListTypeOutput) ToWorkloadListTypeOutput() WorkloadListTypeOutput { return o }
@@ -3787,11 +3540,6 @@ func (i WorkloadPodGroupAllDisruptionModeArgs) ToWorkloadPodGroupAllDisruptionMo
 type WorkloadPodGroupAllDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupAllDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupAllDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupAllDisruptionModeOutput) ToWorkloadPodGroupAllDisruptionModeOutput() WorkloadPodGroupAllDisruptionModeOutput {
 	return o
 }
@@ -3855,11 +3603,6 @@ func (i *ptrToWorkloadPodGroupAllDisruptionMode) ToWorkloadPodGroupAllDisruption
 type WorkloadPodGroupAllDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupAllDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupAllDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupAllDisruptionModePtrOutput) ToWorkloadPodGroupAllDisruptionModePtrOutput() WorkloadPodGroupAllDisruptionModePtrOutput {
 	return o
 }
@@ -3908,11 +3651,6 @@ func (i WorkloadPodGroupBasicSchedulingPolicyArgs) ToWorkloadPodGroupBasicSchedu
 
 // WorkloadPodGroupBasicSchedulingPolicyOutput is an output of WorkloadPodGroupBasicSchedulingPolicy.
 type WorkloadPodGroupBasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupBasicSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupBasicSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupBasicSchedulingPolicyOutput) ToWorkloadPodGroupBasicSchedulingPolicyOutput() WorkloadPodGroupBasicSchedulingPolicyOutput {
@@ -3978,11 +3716,6 @@ func (i *ptrToWorkloadPodGroupBasicSchedulingPolicy) ToWorkloadPodGroupBasicSche
 type WorkloadPodGroupBasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupBasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupBasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupBasicSchedulingPolicyPtrOutput) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
 	return o
 }
@@ -4039,11 +3772,6 @@ func (i WorkloadPodGroupDisruptionModeArgs) ToWorkloadPodGroupDisruptionModeOutp
 
 // WorkloadPodGroupDisruptionModeOutput is an output of WorkloadPodGroupDisruptionMode.
 type WorkloadPodGroupDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupDisruptionModeOutput) ToWorkloadPodGroupDisruptionModeOutput() WorkloadPodGroupDisruptionModeOutput {
@@ -4119,11 +3847,6 @@ func (i *ptrToWorkloadPodGroupDisruptionMode) ToWorkloadPodGroupDisruptionModePt
 type WorkloadPodGroupDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupDisruptionModePtrOutput) ToWorkloadPodGroupDisruptionModePtrOutput() WorkloadPodGroupDisruptionModePtrOutput {
 	return o
 }
@@ -4186,11 +3909,6 @@ func (i WorkloadPodGroupGangSchedulingPolicyArgs) ToWorkloadPodGroupGangScheduli
 
 // WorkloadPodGroupGangSchedulingPolicyOutput is an output of WorkloadPodGroupGangSchedulingPolicy.
 type WorkloadPodGroupGangSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupGangSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupGangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupGangSchedulingPolicyOutput) ToWorkloadPodGroupGangSchedulingPolicyOutput() WorkloadPodGroupGangSchedulingPolicyOutput {
@@ -4261,11 +3979,6 @@ func (i *ptrToWorkloadPodGroupGangSchedulingPolicy) ToWorkloadPodGroupGangSchedu
 type WorkloadPodGroupGangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupGangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupGangSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupGangSchedulingPolicyPtrOutput) ToWorkloadPodGroupGangSchedulingPolicyPtrOutput() WorkloadPodGroupGangSchedulingPolicyPtrOutput {
 	return o
 }
@@ -4333,11 +4046,6 @@ func (i WorkloadPodGroupResourceClaimArgs) ToWorkloadPodGroupResourceClaimOutput
 type WorkloadPodGroupResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupResourceClaimOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupResourceClaim)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupResourceClaimOutput) ToWorkloadPodGroupResourceClaimOutput() WorkloadPodGroupResourceClaimOutput {
 	return o
 }
@@ -4392,11 +4100,6 @@ func (i WorkloadPodGroupResourceClaimArray) ToWorkloadPodGroupResourceClaimArray
 type WorkloadPodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]WorkloadPodGroupResourceClaim)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupResourceClaimArrayOutput) ToWorkloadPodGroupResourceClaimArrayOutput() WorkloadPodGroupResourceClaimArrayOutput {
 	return o
 }
@@ -4449,11 +4152,6 @@ func (i WorkloadPodGroupSchedulingConstraintsArgs) ToWorkloadPodGroupSchedulingC
 
 // WorkloadPodGroupSchedulingConstraintsOutput is an output of WorkloadPodGroupSchedulingConstraints.
 type WorkloadPodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupSchedulingConstraintsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupSchedulingConstraints)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupSchedulingConstraintsOutput) ToWorkloadPodGroupSchedulingConstraintsOutput() WorkloadPodGroupSchedulingConstraintsOutput {
@@ -4524,11 +4222,6 @@ func (i *ptrToWorkloadPodGroupSchedulingConstraints) ToWorkloadPodGroupSchedulin
 type WorkloadPodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupSchedulingConstraintsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupSchedulingConstraints)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupSchedulingConstraintsPtrOutput) ToWorkloadPodGroupSchedulingConstraintsPtrOutput() WorkloadPodGroupSchedulingConstraintsPtrOutput {
 	return o
 }
@@ -4590,11 +4283,6 @@ func (i WorkloadPodGroupSchedulingPolicyArgs) ToWorkloadPodGroupSchedulingPolicy
 
 // WorkloadPodGroupSchedulingPolicyOutput is an output of WorkloadPodGroupSchedulingPolicy.
 type WorkloadPodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupSchedulingPolicyOutput) ToWorkloadPodGroupSchedulingPolicyOutput() WorkloadPodGroupSchedulingPolicyOutput {
@@ -4670,11 +4358,6 @@ func (i *ptrToWorkloadPodGroupSchedulingPolicy) ToWorkloadPodGroupSchedulingPoli
 type WorkloadPodGroupSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupSchedulingPolicyPtrOutput) ToWorkloadPodGroupSchedulingPolicyPtrOutput() WorkloadPodGroupSchedulingPolicyPtrOutput {
 	return o
 }
@@ -4733,11 +4416,6 @@ func (i WorkloadPodGroupSingleDisruptionModeArgs) ToWorkloadPodGroupSingleDisrup
 
 // WorkloadPodGroupSingleDisruptionModeOutput is an output of WorkloadPodGroupSingleDisruptionMode.
 type WorkloadPodGroupSingleDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupSingleDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupSingleDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupSingleDisruptionModeOutput) ToWorkloadPodGroupSingleDisruptionModeOutput() WorkloadPodGroupSingleDisruptionModeOutput {
@@ -4803,11 +4481,6 @@ func (i *ptrToWorkloadPodGroupSingleDisruptionMode) ToWorkloadPodGroupSingleDisr
 type WorkloadPodGroupSingleDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupSingleDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupSingleDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupSingleDisruptionModePtrOutput) ToWorkloadPodGroupSingleDisruptionModePtrOutput() WorkloadPodGroupSingleDisruptionModePtrOutput {
 	return o
 }
@@ -4864,11 +4537,6 @@ func (i WorkloadReferenceArgs) ToWorkloadReferenceOutputWithContext(ctx context.
 
 // WorkloadReferenceOutput is an output of WorkloadReference.
 type WorkloadReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadReference)(nil))
-}
 
 //go:noinline
 func (o WorkloadReferenceOutput) ToWorkloadReferenceOutput() WorkloadReferenceOutput { return o }
@@ -4942,11 +4610,6 @@ func (i *ptrToWorkloadReference) ToWorkloadReferencePtrOutputWithContext(ctx con
 type WorkloadReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadReference)(nil))
-}
-
-//go:noinline
 func (o WorkloadReferencePtrOutput) ToWorkloadReferencePtrOutput() WorkloadReferencePtrOutput {
 	return o
 }
@@ -5015,9 +4678,6 @@ func (i WorkloadSpecArgs) ToWorkloadSpecOutputWithContext(ctx context.Context) W
 
 // WorkloadSpecOutput is an output of WorkloadSpec.
 type WorkloadSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadSpec)(nil)) }
 
 //go:noinline
 func (o WorkloadSpecOutput) ToWorkloadSpecOutput() WorkloadSpecOutput { return o }

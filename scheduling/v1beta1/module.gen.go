@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -243,3 +245,319 @@ var declarations = impl.Package{
 		{Interface: (*WorkloadSpecInput)(nil), Value: WorkloadSpecArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodGroupOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroup)(nil)) }
+
+//go:noinline
+func (PodGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodGroup)(nil)) }
+
+//go:noinline
+func (PodGroupMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*PodGroup)(nil)) }
+
+//go:noinline
+func (PodGroupListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupList)(nil)) }
+
+//go:noinline
+func (PodGroupListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodGroupList)(nil)) }
+
+//go:noinline
+func (PodGroupListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodGroupList)(nil))
+}
+
+//go:noinline
+func (PriorityClassOutput) ElementType() reflect.Type { return impl.TypeOf((*PriorityClass)(nil)) }
+
+//go:noinline
+func (PriorityClassArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClass)(nil))
+}
+
+//go:noinline
+func (PriorityClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClass)(nil))
+}
+
+//go:noinline
+func (PriorityClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (PriorityClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (PriorityClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClassList)(nil))
+}
+
+//go:noinline
+func (WorkloadOutput) ElementType() reflect.Type { return impl.TypeOf((*Workload)(nil)) }
+
+//go:noinline
+func (WorkloadArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Workload)(nil)) }
+
+//go:noinline
+func (WorkloadMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Workload)(nil)) }
+
+//go:noinline
+func (WorkloadListOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadList)(nil)) }
+
+//go:noinline
+func (WorkloadListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*WorkloadList)(nil)) }
+
+//go:noinline
+func (WorkloadListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*WorkloadList)(nil))
+}
+
+//go:noinline
+func (AllCompositeDisruptionModeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllCompositeDisruptionMode)(nil))
+}
+
+//go:noinline
+func (AllCompositeDisruptionModePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllCompositeDisruptionMode)(nil))
+}
+
+//go:noinline
+func (AllDisruptionModeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllDisruptionMode)(nil))
+}
+
+//go:noinline
+func (AllDisruptionModePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllDisruptionMode)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*BasicSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*BasicSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (CompositeBasicSchedulingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositeBasicSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (CompositeBasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositeBasicSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (CompositeDisruptionModeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositeDisruptionMode)(nil))
+}
+
+//go:noinline
+func (CompositeDisruptionModePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositeDisruptionMode)(nil))
+}
+
+//go:noinline
+func (CompositeGangSchedulingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositeGangSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (CompositeGangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositeGangSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupSchedulingConstraintsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupSchedulingConstraints)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupSchedulingConstraintsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositePodGroupSchedulingConstraints)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupSchedulingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupTemplateOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupTemplate)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupTemplateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CompositePodGroupTemplate)(nil))
+}
+
+//go:noinline
+func (DisruptionModeOutput) ElementType() reflect.Type { return impl.ElemOf((*DisruptionMode)(nil)) }
+
+//go:noinline
+func (DisruptionModePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DisruptionMode)(nil)) }
+
+//go:noinline
+func (GangSchedulingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GangSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GangSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (PodGroupTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupType)(nil)) }
+
+//go:noinline
+func (PodGroupTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodGroupType)(nil)) }
+
+//go:noinline
+func (PodGroupListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupListType)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupResourceClaim)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupResourceClaim)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimStatusArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupResourceClaimStatus)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingConstraintsOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupSchedulingConstraints)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingConstraintsPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupSchedulingConstraints)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingPolicyOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (PodGroupSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupSpec)(nil)) }
+
+//go:noinline
+func (PodGroupStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupStatus)(nil)) }
+
+//go:noinline
+func (PodGroupStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupStatus)(nil)) }
+
+//go:noinline
+func (PodGroupTemplateOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupTemplate)(nil))
+}
+
+//go:noinline
+func (PodGroupTemplateArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupTemplate)(nil))
+}
+
+//go:noinline
+func (PriorityClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassType)(nil))
+}
+
+//go:noinline
+func (PriorityClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PriorityClassType)(nil))
+}
+
+//go:noinline
+func (PriorityClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassListType)(nil))
+}
+
+//go:noinline
+func (SingleCompositeDisruptionModeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SingleCompositeDisruptionMode)(nil))
+}
+
+//go:noinline
+func (SingleCompositeDisruptionModePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SingleCompositeDisruptionMode)(nil))
+}
+
+//go:noinline
+func (SingleDisruptionModeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SingleDisruptionMode)(nil))
+}
+
+//go:noinline
+func (SingleDisruptionModePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SingleDisruptionMode)(nil))
+}
+
+//go:noinline
+func (TopologyConstraintOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologyConstraint)(nil))
+}
+
+//go:noinline
+func (TopologyConstraintArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologyConstraint)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedLocalObjectReference)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedLocalObjectReference)(nil))
+}
+
+//go:noinline
+func (WorkloadTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
+
+//go:noinline
+func (WorkloadTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]WorkloadType)(nil)) }
+
+//go:noinline
+func (WorkloadListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadListType)(nil))
+}
+
+//go:noinline
+func (WorkloadReferenceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadReference)(nil))
+}
+
+//go:noinline
+func (WorkloadReferencePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadReference)(nil))
+}
+
+//go:noinline
+func (WorkloadSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadSpec)(nil)) }

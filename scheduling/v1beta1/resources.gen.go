@@ -97,9 +97,6 @@ func (i *PodGroup) ToPodGroupOutputWithContext(ctx context.Context) PodGroupOutp
 type PodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroup)(nil)) }
-
-//go:noinline
 func (o PodGroupOutput) ToPodGroupOutput() PodGroupOutput { return o }
 
 //go:noinline
@@ -158,9 +155,6 @@ func (i PodGroupArray) ToPodGroupArrayOutputWithContext(ctx context.Context) Pod
 type PodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodGroup)(nil)) }
-
-//go:noinline
 func (o PodGroupArrayOutput) ToPodGroupArrayOutput() PodGroupArrayOutput { return o }
 
 //go:noinline
@@ -199,9 +193,6 @@ func (i PodGroupMap) ToPodGroupMapOutputWithContext(ctx context.Context) PodGrou
 
 // PodGroupMapOutput is an output of map[string]*PodGroup.
 type PodGroupMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*PodGroup)(nil)) }
 
 //go:noinline
 func (o PodGroupMapOutput) ToPodGroupMapOutput() PodGroupMapOutput { return o }
@@ -303,9 +294,6 @@ func (i *PodGroupList) ToPodGroupListOutputWithContext(ctx context.Context) PodG
 type PodGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupList)(nil)) }
-
-//go:noinline
 func (o PodGroupListOutput) ToPodGroupListOutput() PodGroupListOutput { return o }
 
 //go:noinline
@@ -361,9 +349,6 @@ func (i PodGroupListArray) ToPodGroupListArrayOutputWithContext(ctx context.Cont
 type PodGroupListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodGroupList)(nil)) }
-
-//go:noinline
 func (o PodGroupListArrayOutput) ToPodGroupListArrayOutput() PodGroupListArrayOutput { return o }
 
 //go:noinline
@@ -404,11 +389,6 @@ func (i PodGroupListMap) ToPodGroupListMapOutputWithContext(ctx context.Context)
 
 // PodGroupListMapOutput is an output of map[string]*PodGroupList.
 type PodGroupListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodGroupList)(nil))
-}
 
 //go:noinline
 func (o PodGroupListMapOutput) ToPodGroupListMapOutput() PodGroupListMapOutput { return o }
@@ -519,9 +499,6 @@ func (i *PriorityClass) ToPriorityClassOutputWithContext(ctx context.Context) Pr
 type PriorityClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassOutput) ElementType() reflect.Type { return impl.TypeOf((*PriorityClass)(nil)) }
-
-//go:noinline
 func (o PriorityClassOutput) ToPriorityClassOutput() PriorityClassOutput { return o }
 
 //go:noinline
@@ -592,11 +569,6 @@ func (i PriorityClassArray) ToPriorityClassArrayOutputWithContext(ctx context.Co
 type PriorityClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClass)(nil))
-}
-
-//go:noinline
 func (o PriorityClassArrayOutput) ToPriorityClassArrayOutput() PriorityClassArrayOutput { return o }
 
 //go:noinline
@@ -637,11 +609,6 @@ func (i PriorityClassMap) ToPriorityClassMapOutputWithContext(ctx context.Contex
 
 // PriorityClassMapOutput is an output of map[string]*PriorityClass.
 type PriorityClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClass)(nil))
-}
 
 //go:noinline
 func (o PriorityClassMapOutput) ToPriorityClassMapOutput() PriorityClassMapOutput { return o }
@@ -745,11 +712,6 @@ func (i *PriorityClassList) ToPriorityClassListOutputWithContext(ctx context.Con
 type PriorityClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityClassList)(nil))
-}
-
-//go:noinline
 func (o PriorityClassListOutput) ToPriorityClassListOutput() PriorityClassListOutput { return o }
 
 //go:noinline
@@ -807,11 +769,6 @@ func (i PriorityClassListArray) ToPriorityClassListArrayOutputWithContext(ctx co
 type PriorityClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClassList)(nil))
-}
-
-//go:noinline
 func (o PriorityClassListArrayOutput) ToPriorityClassListArrayOutput() PriorityClassListArrayOutput {
 	return o
 }
@@ -854,11 +811,6 @@ func (i PriorityClassListMap) ToPriorityClassListMapOutputWithContext(ctx contex
 
 // PriorityClassListMapOutput is an output of map[string]*PriorityClassList.
 type PriorityClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClassList)(nil))
-}
 
 //go:noinline
 func (o PriorityClassListMapOutput) ToPriorityClassListMapOutput() PriorityClassListMapOutput {
@@ -960,9 +912,6 @@ func (i *Workload) ToWorkloadOutputWithContext(ctx context.Context) WorkloadOutp
 type WorkloadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadOutput) ElementType() reflect.Type { return impl.TypeOf((*Workload)(nil)) }
-
-//go:noinline
 func (o WorkloadOutput) ToWorkloadOutput() WorkloadOutput { return o }
 
 //go:noinline
@@ -1016,9 +965,6 @@ func (i WorkloadArray) ToWorkloadArrayOutputWithContext(ctx context.Context) Wor
 type WorkloadArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*Workload)(nil)) }
-
-//go:noinline
 func (o WorkloadArrayOutput) ToWorkloadArrayOutput() WorkloadArrayOutput { return o }
 
 //go:noinline
@@ -1057,9 +1003,6 @@ func (i WorkloadMap) ToWorkloadMapOutputWithContext(ctx context.Context) Workloa
 
 // WorkloadMapOutput is an output of map[string]*Workload.
 type WorkloadMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*Workload)(nil)) }
 
 //go:noinline
 func (o WorkloadMapOutput) ToWorkloadMapOutput() WorkloadMapOutput { return o }
@@ -1161,9 +1104,6 @@ func (i *WorkloadList) ToWorkloadListOutputWithContext(ctx context.Context) Work
 type WorkloadListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadListOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadList)(nil)) }
-
-//go:noinline
 func (o WorkloadListOutput) ToWorkloadListOutput() WorkloadListOutput { return o }
 
 //go:noinline
@@ -1219,9 +1159,6 @@ func (i WorkloadListArray) ToWorkloadListArrayOutputWithContext(ctx context.Cont
 type WorkloadListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*WorkloadList)(nil)) }
-
-//go:noinline
 func (o WorkloadListArrayOutput) ToWorkloadListArrayOutput() WorkloadListArrayOutput { return o }
 
 //go:noinline
@@ -1262,11 +1199,6 @@ func (i WorkloadListMap) ToWorkloadListMapOutputWithContext(ctx context.Context)
 
 // WorkloadListMapOutput is an output of map[string]*WorkloadList.
 type WorkloadListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*WorkloadList)(nil))
-}
 
 //go:noinline
 func (o WorkloadListMapOutput) ToWorkloadListMapOutput() WorkloadListMapOutput { return o }

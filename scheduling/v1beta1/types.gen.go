@@ -47,11 +47,6 @@ func (i AllCompositeDisruptionModeArgs) ToAllCompositeDisruptionModeOutputWithCo
 type AllCompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllCompositeDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllCompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o AllCompositeDisruptionModeOutput) ToAllCompositeDisruptionModeOutput() AllCompositeDisruptionModeOutput {
 	return o
 }
@@ -115,11 +110,6 @@ func (i *ptrToAllCompositeDisruptionMode) ToAllCompositeDisruptionModePtrOutputW
 type AllCompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllCompositeDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllCompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o AllCompositeDisruptionModePtrOutput) ToAllCompositeDisruptionModePtrOutput() AllCompositeDisruptionModePtrOutput {
 	return o
 }
@@ -168,11 +158,6 @@ func (i AllDisruptionModeArgs) ToAllDisruptionModeOutputWithContext(ctx context.
 
 // AllDisruptionModeOutput is an output of AllDisruptionMode.
 type AllDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o AllDisruptionModeOutput) ToAllDisruptionModeOutput() AllDisruptionModeOutput { return o }
@@ -236,11 +221,6 @@ func (i *ptrToAllDisruptionMode) ToAllDisruptionModePtrOutputWithContext(ctx con
 type AllDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o AllDisruptionModePtrOutput) ToAllDisruptionModePtrOutput() AllDisruptionModePtrOutput {
 	return o
 }
@@ -289,11 +269,6 @@ func (i BasicSchedulingPolicyArgs) ToBasicSchedulingPolicyOutputWithContext(ctx 
 
 // BasicSchedulingPolicyOutput is an output of BasicSchedulingPolicy.
 type BasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BasicSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o BasicSchedulingPolicyOutput) ToBasicSchedulingPolicyOutput() BasicSchedulingPolicyOutput {
@@ -359,11 +334,6 @@ func (i *ptrToBasicSchedulingPolicy) ToBasicSchedulingPolicyPtrOutputWithContext
 type BasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPtrOutput) ToBasicSchedulingPolicyPtrOutput() BasicSchedulingPolicyPtrOutput {
 	return o
 }
@@ -412,11 +382,6 @@ func (i CompositeBasicSchedulingPolicyArgs) ToCompositeBasicSchedulingPolicyOutp
 
 // CompositeBasicSchedulingPolicyOutput is an output of CompositeBasicSchedulingPolicy.
 type CompositeBasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeBasicSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeBasicSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o CompositeBasicSchedulingPolicyOutput) ToCompositeBasicSchedulingPolicyOutput() CompositeBasicSchedulingPolicyOutput {
@@ -482,11 +447,6 @@ func (i *ptrToCompositeBasicSchedulingPolicy) ToCompositeBasicSchedulingPolicyPt
 type CompositeBasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeBasicSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeBasicSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o CompositeBasicSchedulingPolicyPtrOutput) ToCompositeBasicSchedulingPolicyPtrOutput() CompositeBasicSchedulingPolicyPtrOutput {
 	return o
 }
@@ -543,11 +503,6 @@ func (i CompositeDisruptionModeArgs) ToCompositeDisruptionModeOutputWithContext(
 
 // CompositeDisruptionModeOutput is an output of CompositeDisruptionMode.
 type CompositeDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o CompositeDisruptionModeOutput) ToCompositeDisruptionModeOutput() CompositeDisruptionModeOutput {
@@ -623,11 +578,6 @@ func (i *ptrToCompositeDisruptionMode) ToCompositeDisruptionModePtrOutputWithCon
 type CompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o CompositeDisruptionModePtrOutput) ToCompositeDisruptionModePtrOutput() CompositeDisruptionModePtrOutput {
 	return o
 }
@@ -690,11 +640,6 @@ func (i CompositeGangSchedulingPolicyArgs) ToCompositeGangSchedulingPolicyOutput
 
 // CompositeGangSchedulingPolicyOutput is an output of CompositeGangSchedulingPolicy.
 type CompositeGangSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeGangSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeGangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o CompositeGangSchedulingPolicyOutput) ToCompositeGangSchedulingPolicyOutput() CompositeGangSchedulingPolicyOutput {
@@ -765,11 +710,6 @@ func (i *ptrToCompositeGangSchedulingPolicy) ToCompositeGangSchedulingPolicyPtrO
 type CompositeGangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeGangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeGangSchedulingPolicy)(nil))
-}
-
-//go:noinline
 func (o CompositeGangSchedulingPolicyPtrOutput) ToCompositeGangSchedulingPolicyPtrOutput() CompositeGangSchedulingPolicyPtrOutput {
 	return o
 }
@@ -827,11 +767,6 @@ func (i CompositePodGroupSchedulingConstraintsArgs) ToCompositePodGroupSchedulin
 
 // CompositePodGroupSchedulingConstraintsOutput is an output of CompositePodGroupSchedulingConstraints.
 type CompositePodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSchedulingConstraintsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSchedulingConstraints)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSchedulingConstraintsOutput) ToCompositePodGroupSchedulingConstraintsOutput() CompositePodGroupSchedulingConstraintsOutput {
@@ -902,11 +837,6 @@ func (i *ptrToCompositePodGroupSchedulingConstraints) ToCompositePodGroupSchedul
 type CompositePodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupSchedulingConstraintsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupSchedulingConstraints)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupSchedulingConstraintsPtrOutput) ToCompositePodGroupSchedulingConstraintsPtrOutput() CompositePodGroupSchedulingConstraintsPtrOutput {
 	return o
 }
@@ -968,11 +898,6 @@ func (i CompositePodGroupSchedulingPolicyArgs) ToCompositePodGroupSchedulingPoli
 
 // CompositePodGroupSchedulingPolicyOutput is an output of CompositePodGroupSchedulingPolicy.
 type CompositePodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSchedulingPolicyOutput) ToCompositePodGroupSchedulingPolicyOutput() CompositePodGroupSchedulingPolicyOutput {
@@ -1066,11 +991,6 @@ func (i CompositePodGroupTemplateArgs) ToCompositePodGroupTemplateOutputWithCont
 type CompositePodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTemplateOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTemplateOutput) ToCompositePodGroupTemplateOutput() CompositePodGroupTemplateOutput {
 	return o
 }
@@ -1155,11 +1075,6 @@ func (i CompositePodGroupTemplateArray) ToCompositePodGroupTemplateArrayOutputWi
 type CompositePodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CompositePodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTemplateArrayOutput) ToCompositePodGroupTemplateArrayOutput() CompositePodGroupTemplateArrayOutput {
 	return o
 }
@@ -1214,9 +1129,6 @@ func (i DisruptionModeArgs) ToDisruptionModeOutputWithContext(ctx context.Contex
 
 // DisruptionModeOutput is an output of DisruptionMode.
 type DisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DisruptionModeOutput) ElementType() reflect.Type { return impl.ElemOf((*DisruptionMode)(nil)) }
 
 //go:noinline
 func (o DisruptionModeOutput) ToDisruptionModeOutput() DisruptionModeOutput { return o }
@@ -1288,9 +1200,6 @@ func (i *ptrToDisruptionMode) ToDisruptionModePtrOutputWithContext(ctx context.C
 type DisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DisruptionModePtrOutput) ElementType() reflect.Type { return impl.TypeOf((*DisruptionMode)(nil)) }
-
-//go:noinline
 func (o DisruptionModePtrOutput) ToDisruptionModePtrOutput() DisruptionModePtrOutput { return o }
 
 //go:noinline
@@ -1351,11 +1260,6 @@ func (i GangSchedulingPolicyArgs) ToGangSchedulingPolicyOutputWithContext(ctx co
 
 // GangSchedulingPolicyOutput is an output of GangSchedulingPolicy.
 type GangSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyOutput) ToGangSchedulingPolicyOutput() GangSchedulingPolicyOutput {
@@ -1424,11 +1328,6 @@ func (i *ptrToGangSchedulingPolicy) ToGangSchedulingPolicyPtrOutputWithContext(c
 
 // GangSchedulingPolicyPtrOutput is an output of *GangSchedulingPolicy.
 type GangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GangSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPtrOutput) ToGangSchedulingPolicyPtrOutput() GangSchedulingPolicyPtrOutput {
@@ -1504,9 +1403,6 @@ func (i PodGroupTypeArgs) ToPodGroupTypeOutputWithContext(ctx context.Context) P
 type PodGroupTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupType)(nil)) }
-
-//go:noinline
 func (o PodGroupTypeOutput) ToPodGroupTypeOutput() PodGroupTypeOutput { return o }
 
 //go:noinline
@@ -1565,9 +1461,6 @@ func (i PodGroupTypeArray) ToPodGroupTypeArrayOutputWithContext(ctx context.Cont
 
 // PodGroupTypeArrayOutput is an output of []PodGroupType.
 type PodGroupTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodGroupType)(nil)) }
 
 //go:noinline
 func (o PodGroupTypeArrayOutput) ToPodGroupTypeArrayOutput() PodGroupTypeArrayOutput { return o }
@@ -1629,11 +1522,6 @@ func (i PodGroupListTypeArgs) ToPodGroupListTypeOutputWithContext(ctx context.Co
 
 // PodGroupListTypeOutput is an output of PodGroupListType.
 type PodGroupListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupListType)(nil))
-}
 
 //go:noinline
 func (o PodGroupListTypeOutput) ToPodGroupListTypeOutput() PodGroupListTypeOutput { return o }
@@ -1711,11 +1599,6 @@ func (i PodGroupResourceClaimArgs) ToPodGroupResourceClaimOutputWithContext(ctx 
 type PodGroupResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaim)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimOutput) ToPodGroupResourceClaimOutput() PodGroupResourceClaimOutput {
 	return o
 }
@@ -1768,11 +1651,6 @@ func (i PodGroupResourceClaimArray) ToPodGroupResourceClaimArrayOutputWithContex
 
 // PodGroupResourceClaimArrayOutput is an output of []PodGroupResourceClaim.
 type PodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaim)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimArrayOutput) ToPodGroupResourceClaimArrayOutput() PodGroupResourceClaimArrayOutput {
@@ -1833,11 +1711,6 @@ func (i PodGroupResourceClaimStatusArgs) ToPodGroupResourceClaimStatusOutputWith
 type PodGroupResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimStatus)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimStatusOutput) ToPodGroupResourceClaimStatusOutput() PodGroupResourceClaimStatusOutput {
 	return o
 }
@@ -1885,11 +1758,6 @@ func (i PodGroupResourceClaimStatusArray) ToPodGroupResourceClaimStatusArrayOutp
 
 // PodGroupResourceClaimStatusArrayOutput is an output of []PodGroupResourceClaimStatus.
 type PodGroupResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimStatusArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimStatus)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimStatusArrayOutput) ToPodGroupResourceClaimStatusArrayOutput() PodGroupResourceClaimStatusArrayOutput {
@@ -1944,11 +1812,6 @@ func (i PodGroupSchedulingConstraintsArgs) ToPodGroupSchedulingConstraintsOutput
 
 // PodGroupSchedulingConstraintsOutput is an output of PodGroupSchedulingConstraints.
 type PodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingConstraintsOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingConstraints)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingConstraintsOutput) ToPodGroupSchedulingConstraintsOutput() PodGroupSchedulingConstraintsOutput {
@@ -2019,11 +1882,6 @@ func (i *ptrToPodGroupSchedulingConstraints) ToPodGroupSchedulingConstraintsPtrO
 type PodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSchedulingConstraintsPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingConstraints)(nil))
-}
-
-//go:noinline
 func (o PodGroupSchedulingConstraintsPtrOutput) ToPodGroupSchedulingConstraintsPtrOutput() PodGroupSchedulingConstraintsPtrOutput {
 	return o
 }
@@ -2085,11 +1943,6 @@ func (i PodGroupSchedulingPolicyArgs) ToPodGroupSchedulingPolicyOutputWithContex
 
 // PodGroupSchedulingPolicyOutput is an output of PodGroupSchedulingPolicy.
 type PodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingPolicy)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyOutput) ToPodGroupSchedulingPolicyOutput() PodGroupSchedulingPolicyOutput {
@@ -2179,9 +2032,6 @@ func (i PodGroupSpecArgs) ToPodGroupSpecOutputWithContext(ctx context.Context) P
 
 // PodGroupSpecOutput is an output of PodGroupSpec.
 type PodGroupSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupSpec)(nil)) }
 
 //go:noinline
 func (o PodGroupSpecOutput) ToPodGroupSpecOutput() PodGroupSpecOutput { return o }
@@ -2278,9 +2128,6 @@ func (i PodGroupStatusArgs) ToPodGroupStatusOutputWithContext(ctx context.Contex
 type PodGroupStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupStatus)(nil)) }
-
-//go:noinline
 func (o PodGroupStatusOutput) ToPodGroupStatusOutput() PodGroupStatusOutput { return o }
 
 //go:noinline
@@ -2348,9 +2195,6 @@ func (i *ptrToPodGroupStatus) ToPodGroupStatusPtrOutputWithContext(ctx context.C
 
 // PodGroupStatusPtrOutput is an output of *PodGroupStatus.
 type PodGroupStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupStatus)(nil)) }
 
 //go:noinline
 func (o PodGroupStatusPtrOutput) ToPodGroupStatusPtrOutput() PodGroupStatusPtrOutput { return o }
@@ -2441,11 +2285,6 @@ func (i PodGroupTemplateArgs) ToPodGroupTemplateOutputWithContext(ctx context.Co
 type PodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplateOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupTemplate)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplateOutput) ToPodGroupTemplateOutput() PodGroupTemplateOutput { return o }
 
 //go:noinline
@@ -2521,11 +2360,6 @@ func (i PodGroupTemplateArray) ToPodGroupTemplateArrayOutputWithContext(ctx cont
 
 // PodGroupTemplateArrayOutput is an output of []PodGroupTemplate.
 type PodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupTemplateArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupTemplate)(nil))
-}
 
 //go:noinline
 func (o PodGroupTemplateArrayOutput) ToPodGroupTemplateArrayOutput() PodGroupTemplateArrayOutput {
@@ -2606,11 +2440,6 @@ func (i PriorityClassTypeArgs) ToPriorityClassTypeOutputWithContext(ctx context.
 type PriorityClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassType)(nil))
-}
-
-//go:noinline
 func (o PriorityClassTypeOutput) ToPriorityClassTypeOutput() PriorityClassTypeOutput { return o }
 
 //go:noinline
@@ -2683,11 +2512,6 @@ func (i PriorityClassTypeArray) ToPriorityClassTypeArrayOutputWithContext(ctx co
 type PriorityClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityClassType)(nil))
-}
-
-//go:noinline
 func (o PriorityClassTypeArrayOutput) ToPriorityClassTypeArrayOutput() PriorityClassTypeArrayOutput {
 	return o
 }
@@ -2751,11 +2575,6 @@ func (i PriorityClassListTypeArgs) ToPriorityClassListTypeOutputWithContext(ctx 
 
 // PriorityClassListTypeOutput is an output of PriorityClassListType.
 type PriorityClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassListType)(nil))
-}
 
 //go:noinline
 func (o PriorityClassListTypeOutput) ToPriorityClassListTypeOutput() PriorityClassListTypeOutput {
@@ -2823,11 +2642,6 @@ func (i SingleCompositeDisruptionModeArgs) ToSingleCompositeDisruptionModeOutput
 type SingleCompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleCompositeDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SingleCompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o SingleCompositeDisruptionModeOutput) ToSingleCompositeDisruptionModeOutput() SingleCompositeDisruptionModeOutput {
 	return o
 }
@@ -2891,11 +2705,6 @@ func (i *ptrToSingleCompositeDisruptionMode) ToSingleCompositeDisruptionModePtrO
 type SingleCompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleCompositeDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SingleCompositeDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o SingleCompositeDisruptionModePtrOutput) ToSingleCompositeDisruptionModePtrOutput() SingleCompositeDisruptionModePtrOutput {
 	return o
 }
@@ -2944,11 +2753,6 @@ func (i SingleDisruptionModeArgs) ToSingleDisruptionModeOutputWithContext(ctx co
 
 // SingleDisruptionModeOutput is an output of SingleDisruptionMode.
 type SingleDisruptionModeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SingleDisruptionModeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SingleDisruptionMode)(nil))
-}
 
 //go:noinline
 func (o SingleDisruptionModeOutput) ToSingleDisruptionModeOutput() SingleDisruptionModeOutput {
@@ -3014,11 +2818,6 @@ func (i *ptrToSingleDisruptionMode) ToSingleDisruptionModePtrOutputWithContext(c
 type SingleDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleDisruptionModePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SingleDisruptionMode)(nil))
-}
-
-//go:noinline
 func (o SingleDisruptionModePtrOutput) ToSingleDisruptionModePtrOutput() SingleDisruptionModePtrOutput {
 	return o
 }
@@ -3073,11 +2872,6 @@ func (i TopologyConstraintArgs) ToTopologyConstraintOutputWithContext(ctx contex
 type TopologyConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologyConstraintOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologyConstraint)(nil))
-}
-
-//go:noinline
 func (o TopologyConstraintOutput) ToTopologyConstraintOutput() TopologyConstraintOutput { return o }
 
 //go:noinline
@@ -3118,11 +2912,6 @@ func (i TopologyConstraintArray) ToTopologyConstraintArrayOutputWithContext(ctx 
 
 // TopologyConstraintArrayOutput is an output of []TopologyConstraint.
 type TopologyConstraintArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologyConstraintArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologyConstraint)(nil))
-}
 
 //go:noinline
 func (o TopologyConstraintArrayOutput) ToTopologyConstraintArrayOutput() TopologyConstraintArrayOutput {
@@ -3185,11 +2974,6 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 
 // TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferenceOutput) ToTypedLocalObjectReferenceOutput() TypedLocalObjectReferenceOutput {
@@ -3268,11 +3052,6 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 
 // TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReference)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePtrOutput) ToTypedLocalObjectReferencePtrOutput() TypedLocalObjectReferencePtrOutput {
@@ -3354,9 +3133,6 @@ func (i WorkloadTypeArgs) ToWorkloadTypeOutputWithContext(ctx context.Context) W
 type WorkloadTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
-
-//go:noinline
 func (o WorkloadTypeOutput) ToWorkloadTypeOutput() WorkloadTypeOutput { return o }
 
 //go:noinline
@@ -3410,9 +3186,6 @@ func (i WorkloadTypeArray) ToWorkloadTypeArrayOutputWithContext(ctx context.Cont
 
 // WorkloadTypeArrayOutput is an output of []WorkloadType.
 type WorkloadTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]WorkloadType)(nil)) }
 
 //go:noinline
 func (o WorkloadTypeArrayOutput) ToWorkloadTypeArrayOutput() WorkloadTypeArrayOutput { return o }
@@ -3474,11 +3247,6 @@ func (i WorkloadListTypeArgs) ToWorkloadListTypeOutputWithContext(ctx context.Co
 
 // WorkloadListTypeOutput is an output of WorkloadListType.
 type WorkloadListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadListType)(nil))
-}
 
 //go:noinline
 func (o WorkloadListTypeOutput) ToWorkloadListTypeOutput() WorkloadListTypeOutput { return o }
@@ -3552,11 +3320,6 @@ func (i WorkloadReferenceArgs) ToWorkloadReferenceOutputWithContext(ctx context.
 type WorkloadReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadReferenceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadReference)(nil))
-}
-
-//go:noinline
 func (o WorkloadReferenceOutput) ToWorkloadReferenceOutput() WorkloadReferenceOutput { return o }
 
 //go:noinline
@@ -3628,11 +3391,6 @@ func (i *ptrToWorkloadReference) ToWorkloadReferencePtrOutputWithContext(ctx con
 type WorkloadReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadReferencePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadReference)(nil))
-}
-
-//go:noinline
 func (o WorkloadReferencePtrOutput) ToWorkloadReferencePtrOutput() WorkloadReferencePtrOutput {
 	return o
 }
@@ -3701,9 +3459,6 @@ func (i WorkloadSpecArgs) ToWorkloadSpecOutputWithContext(ctx context.Context) W
 
 // WorkloadSpecOutput is an output of WorkloadSpec.
 type WorkloadSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*WorkloadSpec)(nil)) }
 
 //go:noinline
 func (o WorkloadSpecOutput) ToWorkloadSpecOutput() WorkloadSpecOutput { return o }

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -65,3 +67,49 @@ var declarations = impl.Package{
 		{Interface: (*PodPresetSpecPtrInput)(nil), Value: PodPresetSpecArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodPresetOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPreset)(nil)) }
+
+//go:noinline
+func (PodPresetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodPreset)(nil)) }
+
+//go:noinline
+func (PodPresetMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodPreset)(nil))
+}
+
+//go:noinline
+func (PodPresetListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPresetList)(nil)) }
+
+//go:noinline
+func (PodPresetListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodPresetList)(nil))
+}
+
+//go:noinline
+func (PodPresetListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodPresetList)(nil))
+}
+
+//go:noinline
+func (PodPresetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodPresetType)(nil)) }
+
+//go:noinline
+func (PodPresetTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodPresetType)(nil))
+}
+
+//go:noinline
+func (PodPresetListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodPresetListType)(nil))
+}
+
+//go:noinline
+func (PodPresetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodPresetSpec)(nil)) }
+
+//go:noinline
+func (PodPresetSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPresetSpec)(nil)) }

@@ -92,9 +92,6 @@ func (i *PodPreset) ToPodPresetOutputWithContext(ctx context.Context) PodPresetO
 type PodPresetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPreset)(nil)) }
-
-//go:noinline
 func (o PodPresetOutput) ToPodPresetOutput() PodPresetOutput { return o }
 
 //go:noinline
@@ -148,9 +145,6 @@ func (i PodPresetArray) ToPodPresetArrayOutputWithContext(ctx context.Context) P
 type PodPresetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodPreset)(nil)) }
-
-//go:noinline
 func (o PodPresetArrayOutput) ToPodPresetArrayOutput() PodPresetArrayOutput { return o }
 
 //go:noinline
@@ -189,11 +183,6 @@ func (i PodPresetMap) ToPodPresetMapOutputWithContext(ctx context.Context) PodPr
 
 // PodPresetMapOutput is an output of map[string]*PodPreset.
 type PodPresetMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPresetMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodPreset)(nil))
-}
 
 //go:noinline
 func (o PodPresetMapOutput) ToPodPresetMapOutput() PodPresetMapOutput { return o }
@@ -291,9 +280,6 @@ func (i *PodPresetList) ToPodPresetListOutputWithContext(ctx context.Context) Po
 type PodPresetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetListOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPresetList)(nil)) }
-
-//go:noinline
 func (o PodPresetListOutput) ToPodPresetListOutput() PodPresetListOutput { return o }
 
 //go:noinline
@@ -349,11 +335,6 @@ func (i PodPresetListArray) ToPodPresetListArrayOutputWithContext(ctx context.Co
 type PodPresetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodPresetList)(nil))
-}
-
-//go:noinline
 func (o PodPresetListArrayOutput) ToPodPresetListArrayOutput() PodPresetListArrayOutput { return o }
 
 //go:noinline
@@ -394,11 +375,6 @@ func (i PodPresetListMap) ToPodPresetListMapOutputWithContext(ctx context.Contex
 
 // PodPresetListMapOutput is an output of map[string]*PodPresetList.
 type PodPresetListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPresetListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodPresetList)(nil))
-}
 
 //go:noinline
 func (o PodPresetListMapOutput) ToPodPresetListMapOutput() PodPresetListMapOutput { return o }

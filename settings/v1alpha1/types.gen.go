@@ -62,9 +62,6 @@ func (i PodPresetTypeArgs) ToPodPresetTypeOutputWithContext(ctx context.Context)
 type PodPresetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodPresetType)(nil)) }
-
-//go:noinline
 func (o PodPresetTypeOutput) ToPodPresetTypeOutput() PodPresetTypeOutput { return o }
 
 //go:noinline
@@ -118,11 +115,6 @@ func (i PodPresetTypeArray) ToPodPresetTypeArrayOutputWithContext(ctx context.Co
 
 // PodPresetTypeArrayOutput is an output of []PodPresetType.
 type PodPresetTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPresetTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodPresetType)(nil))
-}
 
 //go:noinline
 func (o PodPresetTypeArrayOutput) ToPodPresetTypeArrayOutput() PodPresetTypeArrayOutput { return o }
@@ -186,11 +178,6 @@ func (i PodPresetListTypeArgs) ToPodPresetListTypeOutputWithContext(ctx context.
 
 // PodPresetListTypeOutput is an output of PodPresetListType.
 type PodPresetListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPresetListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodPresetListType)(nil))
-}
 
 //go:noinline
 func (o PodPresetListTypeOutput) ToPodPresetListTypeOutput() PodPresetListTypeOutput { return o }
@@ -274,9 +261,6 @@ func (i PodPresetSpecArgs) ToPodPresetSpecOutputWithContext(ctx context.Context)
 type PodPresetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*PodPresetSpec)(nil)) }
-
-//go:noinline
 func (o PodPresetSpecOutput) ToPodPresetSpecOutput() PodPresetSpecOutput { return o }
 
 //go:noinline
@@ -357,9 +341,6 @@ func (i *ptrToPodPresetSpec) ToPodPresetSpecPtrOutputWithContext(ctx context.Con
 
 // PodPresetSpecPtrOutput is an output of *PodPresetSpec.
 type PodPresetSpecPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPresetSpecPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPresetSpec)(nil)) }
 
 //go:noinline
 func (o PodPresetSpecPtrOutput) ToPodPresetSpecPtrOutput() PodPresetSpecPtrOutput { return o }

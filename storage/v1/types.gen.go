@@ -62,9 +62,6 @@ func (i CSIDriverTypeArgs) ToCSIDriverTypeOutputWithContext(ctx context.Context)
 type CSIDriverTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CSIDriverType)(nil)) }
-
-//go:noinline
 func (o CSIDriverTypeOutput) ToCSIDriverTypeOutput() CSIDriverTypeOutput { return o }
 
 //go:noinline
@@ -118,11 +115,6 @@ func (i CSIDriverTypeArray) ToCSIDriverTypeArrayOutputWithContext(ctx context.Co
 
 // CSIDriverTypeArrayOutput is an output of []CSIDriverType.
 type CSIDriverTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CSIDriverType)(nil))
-}
 
 //go:noinline
 func (o CSIDriverTypeArrayOutput) ToCSIDriverTypeArrayOutput() CSIDriverTypeArrayOutput { return o }
@@ -186,11 +178,6 @@ func (i CSIDriverListTypeArgs) ToCSIDriverListTypeOutputWithContext(ctx context.
 
 // CSIDriverListTypeOutput is an output of CSIDriverListType.
 type CSIDriverListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIDriverListType)(nil))
-}
 
 //go:noinline
 func (o CSIDriverListTypeOutput) ToCSIDriverListTypeOutput() CSIDriverListTypeOutput { return o }
@@ -296,9 +283,6 @@ func (i CSIDriverSpecArgs) ToCSIDriverSpecOutputWithContext(ctx context.Context)
 
 // CSIDriverSpecOutput is an output of CSIDriverSpec.
 type CSIDriverSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CSIDriverSpec)(nil)) }
 
 //go:noinline
 func (o CSIDriverSpecOutput) ToCSIDriverSpecOutput() CSIDriverSpecOutput { return o }
@@ -417,9 +401,6 @@ func (i CSINodeTypeArgs) ToCSINodeTypeOutputWithContext(ctx context.Context) CSI
 type CSINodeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeType)(nil)) }
-
-//go:noinline
 func (o CSINodeTypeOutput) ToCSINodeTypeOutput() CSINodeTypeOutput { return o }
 
 //go:noinline
@@ -478,9 +459,6 @@ func (i CSINodeTypeArray) ToCSINodeTypeArrayOutputWithContext(ctx context.Contex
 
 // CSINodeTypeArrayOutput is an output of []CSINodeType.
 type CSINodeTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CSINodeType)(nil)) }
 
 //go:noinline
 func (o CSINodeTypeArrayOutput) ToCSINodeTypeArrayOutput() CSINodeTypeArrayOutput { return o }
@@ -545,9 +523,6 @@ func (i CSINodeDriverArgs) ToCSINodeDriverOutputWithContext(ctx context.Context)
 type CSINodeDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeDriverOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeDriver)(nil)) }
-
-//go:noinline
 func (o CSINodeDriverOutput) ToCSINodeDriverOutput() CSINodeDriverOutput { return o }
 
 //go:noinline
@@ -601,11 +576,6 @@ func (i CSINodeDriverArray) ToCSINodeDriverArrayOutputWithContext(ctx context.Co
 
 // CSINodeDriverArrayOutput is an output of []CSINodeDriver.
 type CSINodeDriverArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeDriverArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CSINodeDriver)(nil))
-}
 
 //go:noinline
 func (o CSINodeDriverArrayOutput) ToCSINodeDriverArrayOutput() CSINodeDriverArrayOutput { return o }
@@ -667,9 +637,6 @@ func (i CSINodeListTypeArgs) ToCSINodeListTypeOutputWithContext(ctx context.Cont
 
 // CSINodeListTypeOutput is an output of CSINodeListType.
 type CSINodeListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeListType)(nil)) }
 
 //go:noinline
 func (o CSINodeListTypeOutput) ToCSINodeListTypeOutput() CSINodeListTypeOutput { return o }
@@ -737,9 +704,6 @@ func (i CSINodeSpecArgs) ToCSINodeSpecOutputWithContext(ctx context.Context) CSI
 type CSINodeSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeSpec)(nil)) }
-
-//go:noinline
 func (o CSINodeSpecOutput) ToCSINodeSpecOutput() CSINodeSpecOutput { return o }
 
 //go:noinline
@@ -788,9 +752,6 @@ func (i CSINodeStatusArgs) ToCSINodeStatusOutputWithContext(ctx context.Context)
 
 // CSINodeStatusOutput is an output of CSINodeStatus.
 type CSINodeStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeStatus)(nil)) }
 
 //go:noinline
 func (o CSINodeStatusOutput) ToCSINodeStatusOutput() CSINodeStatusOutput { return o }
@@ -853,9 +814,6 @@ func (i *ptrToCSINodeStatus) ToCSINodeStatusPtrOutputWithContext(ctx context.Con
 
 // CSINodeStatusPtrOutput is an output of *CSINodeStatus.
 type CSINodeStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CSINodeStatus)(nil)) }
 
 //go:noinline
 func (o CSINodeStatusPtrOutput) ToCSINodeStatusPtrOutput() CSINodeStatusPtrOutput { return o }
@@ -937,11 +895,6 @@ func (i CSIStorageCapacityTypeArgs) ToCSIStorageCapacityTypeOutputWithContext(ct
 type CSIStorageCapacityTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIStorageCapacityType)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityTypeOutput) ToCSIStorageCapacityTypeOutput() CSIStorageCapacityTypeOutput {
 	return o
 }
@@ -1016,11 +969,6 @@ func (i CSIStorageCapacityTypeArray) ToCSIStorageCapacityTypeArrayOutputWithCont
 type CSIStorageCapacityTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CSIStorageCapacityType)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityTypeArrayOutput) ToCSIStorageCapacityTypeArrayOutput() CSIStorageCapacityTypeArrayOutput {
 	return o
 }
@@ -1084,11 +1032,6 @@ func (i CSIStorageCapacityListTypeArgs) ToCSIStorageCapacityListTypeOutputWithCo
 
 // CSIStorageCapacityListTypeOutput is an output of CSIStorageCapacityListType.
 type CSIStorageCapacityListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIStorageCapacityListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIStorageCapacityListType)(nil))
-}
 
 //go:noinline
 func (o CSIStorageCapacityListTypeOutput) ToCSIStorageCapacityListTypeOutput() CSIStorageCapacityListTypeOutput {
@@ -1194,11 +1137,6 @@ func (i StorageClassTypeArgs) ToStorageClassTypeOutputWithContext(ctx context.Co
 type StorageClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageClassType)(nil))
-}
-
-//go:noinline
 func (o StorageClassTypeOutput) ToStorageClassTypeOutput() StorageClassTypeOutput { return o }
 
 //go:noinline
@@ -1286,11 +1224,6 @@ func (i StorageClassTypeArray) ToStorageClassTypeArrayOutputWithContext(ctx cont
 type StorageClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StorageClassType)(nil))
-}
-
-//go:noinline
 func (o StorageClassTypeArrayOutput) ToStorageClassTypeArrayOutput() StorageClassTypeArrayOutput {
 	return o
 }
@@ -1354,11 +1287,6 @@ func (i StorageClassListTypeArgs) ToStorageClassListTypeOutputWithContext(ctx co
 
 // StorageClassListTypeOutput is an output of StorageClassListType.
 type StorageClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageClassListType)(nil))
-}
 
 //go:noinline
 func (o StorageClassListTypeOutput) ToStorageClassListTypeOutput() StorageClassListTypeOutput {
@@ -1432,9 +1360,6 @@ func (i StorageHealthArgs) ToStorageHealthOutputWithContext(ctx context.Context)
 type StorageHealthOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageHealthOutput) ElementType() reflect.Type { return impl.ElemOf((*StorageHealth)(nil)) }
-
-//go:noinline
 func (o StorageHealthOutput) ToStorageHealthOutput() StorageHealthOutput { return o }
 
 //go:noinline
@@ -1478,11 +1403,6 @@ func (i StorageHealthArray) ToStorageHealthArrayOutputWithContext(ctx context.Co
 
 // StorageHealthArrayOutput is an output of []StorageHealth.
 type StorageHealthArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageHealthArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StorageHealth)(nil))
-}
 
 //go:noinline
 func (o StorageHealthArrayOutput) ToStorageHealthArrayOutput() StorageHealthArrayOutput { return o }
@@ -1557,11 +1477,6 @@ func (i StorageHealthConditionArgs) ToStorageHealthConditionOutputWithContext(ct
 type StorageHealthConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageHealthConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageHealthCondition)(nil))
-}
-
-//go:noinline
 func (o StorageHealthConditionOutput) ToStorageHealthConditionOutput() StorageHealthConditionOutput {
 	return o
 }
@@ -1631,11 +1546,6 @@ func (i StorageHealthConditionArray) ToStorageHealthConditionArrayOutputWithCont
 type StorageHealthConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageHealthConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StorageHealthCondition)(nil))
-}
-
-//go:noinline
 func (o StorageHealthConditionArrayOutput) ToStorageHealthConditionArrayOutput() StorageHealthConditionArrayOutput {
 	return o
 }
@@ -1692,9 +1602,6 @@ func (i TokenRequestArgs) ToTokenRequestOutputWithContext(ctx context.Context) T
 type TokenRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenRequest)(nil)) }
-
-//go:noinline
 func (o TokenRequestOutput) ToTokenRequestOutput() TokenRequestOutput { return o }
 
 //go:noinline
@@ -1738,9 +1645,6 @@ func (i TokenRequestArray) ToTokenRequestArrayOutputWithContext(ctx context.Cont
 
 // TokenRequestArrayOutput is an output of []TokenRequest.
 type TokenRequestArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenRequestArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]TokenRequest)(nil)) }
 
 //go:noinline
 func (o TokenRequestArrayOutput) ToTokenRequestArrayOutput() TokenRequestArrayOutput { return o }
@@ -1811,11 +1715,6 @@ func (i VolumeAttachmentTypeArgs) ToVolumeAttachmentTypeOutputWithContext(ctx co
 type VolumeAttachmentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentType)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentTypeOutput) ToVolumeAttachmentTypeOutput() VolumeAttachmentTypeOutput {
 	return o
 }
@@ -1878,11 +1777,6 @@ func (i VolumeAttachmentTypeArray) ToVolumeAttachmentTypeArrayOutputWithContext(
 
 // VolumeAttachmentTypeArrayOutput is an output of []VolumeAttachmentType.
 type VolumeAttachmentTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeAttachmentType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentTypeArrayOutput) ToVolumeAttachmentTypeArrayOutput() VolumeAttachmentTypeArrayOutput {
@@ -1948,11 +1842,6 @@ func (i VolumeAttachmentListTypeArgs) ToVolumeAttachmentListTypeOutputWithContex
 
 // VolumeAttachmentListTypeOutput is an output of VolumeAttachmentListType.
 type VolumeAttachmentListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentListType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentListTypeOutput) ToVolumeAttachmentListTypeOutput() VolumeAttachmentListTypeOutput {
@@ -2028,11 +1917,6 @@ func (i VolumeAttachmentSourceArgs) ToVolumeAttachmentSourceOutputWithContext(ct
 type VolumeAttachmentSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSource)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentSourceOutput) ToVolumeAttachmentSourceOutput() VolumeAttachmentSourceOutput {
 	return o
 }
@@ -2098,11 +1982,6 @@ func (i VolumeAttachmentSpecArgs) ToVolumeAttachmentSpecOutputWithContext(ctx co
 
 // VolumeAttachmentSpecOutput is an output of VolumeAttachmentSpec.
 type VolumeAttachmentSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSpec)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentSpecOutput) ToVolumeAttachmentSpecOutput() VolumeAttachmentSpecOutput {
@@ -2179,11 +2058,6 @@ func (i VolumeAttachmentStatusArgs) ToVolumeAttachmentStatusOutputWithContext(ct
 
 // VolumeAttachmentStatusOutput is an output of VolumeAttachmentStatus.
 type VolumeAttachmentStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentStatus)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentStatusOutput) ToVolumeAttachmentStatusOutput() VolumeAttachmentStatusOutput {
@@ -2267,11 +2141,6 @@ func (i *ptrToVolumeAttachmentStatus) ToVolumeAttachmentStatusPtrOutputWithConte
 
 // VolumeAttachmentStatusPtrOutput is an output of *VolumeAttachmentStatus.
 type VolumeAttachmentStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentStatus)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentStatusPtrOutput) ToVolumeAttachmentStatusPtrOutput() VolumeAttachmentStatusPtrOutput {
@@ -2364,11 +2233,6 @@ func (i VolumeAttributesClassTypeArgs) ToVolumeAttributesClassTypeOutputWithCont
 type VolumeAttributesClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttributesClassType)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassTypeOutput) ToVolumeAttributesClassTypeOutput() VolumeAttributesClassTypeOutput {
 	return o
 }
@@ -2431,11 +2295,6 @@ func (i VolumeAttributesClassTypeArray) ToVolumeAttributesClassTypeArrayOutputWi
 
 // VolumeAttributesClassTypeArrayOutput is an output of []VolumeAttributesClassType.
 type VolumeAttributesClassTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeAttributesClassType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassTypeArrayOutput) ToVolumeAttributesClassTypeArrayOutput() VolumeAttributesClassTypeArrayOutput {
@@ -2501,11 +2360,6 @@ func (i VolumeAttributesClassListTypeArgs) ToVolumeAttributesClassListTypeOutput
 
 // VolumeAttributesClassListTypeOutput is an output of VolumeAttributesClassListType.
 type VolumeAttributesClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttributesClassListType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassListTypeOutput) ToVolumeAttributesClassListTypeOutput() VolumeAttributesClassListTypeOutput {
@@ -2583,9 +2437,6 @@ func (i VolumeErrorArgs) ToVolumeErrorOutputWithContext(ctx context.Context) Vol
 type VolumeErrorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeErrorOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeError)(nil)) }
-
-//go:noinline
 func (o VolumeErrorOutput) ToVolumeErrorOutput() VolumeErrorOutput { return o }
 
 //go:noinline
@@ -2658,9 +2509,6 @@ func (i *ptrToVolumeError) ToVolumeErrorPtrOutputWithContext(ctx context.Context
 type VolumeErrorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeErrorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*VolumeError)(nil)) }
-
-//go:noinline
 func (o VolumeErrorPtrOutput) ToVolumeErrorPtrOutput() VolumeErrorPtrOutput { return o }
 
 //go:noinline
@@ -2724,11 +2572,6 @@ func (i VolumeNodeResourcesArgs) ToVolumeNodeResourcesOutputWithContext(ctx cont
 
 // VolumeNodeResourcesOutput is an output of VolumeNodeResources.
 type VolumeNodeResourcesOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeResourcesOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeNodeResources)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeResourcesOutput) ToVolumeNodeResourcesOutput() VolumeNodeResourcesOutput { return o }
@@ -2795,11 +2638,6 @@ func (i *ptrToVolumeNodeResources) ToVolumeNodeResourcesPtrOutputWithContext(ctx
 
 // VolumeNodeResourcesPtrOutput is an output of *VolumeNodeResources.
 type VolumeNodeResourcesPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeResourcesPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeNodeResources)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeResourcesPtrOutput) ToVolumeNodeResourcesPtrOutput() VolumeNodeResourcesPtrOutput {

@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -122,3 +124,122 @@ var declarations = impl.Package{
 		{Interface: (*VolumeErrorPtrInput)(nil), Value: VolumeErrorArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (VolumeAttachmentOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachment)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttachment)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttachment)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentList)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttachmentList)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttachmentList)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttributesClass)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttributesClass)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttributesClass)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttributesClassList)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttributesClassList)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttributesClassList)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentType)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeAttachmentType)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentListType)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentSource)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentSpec)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentStatus)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentStatus)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttributesClassType)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeAttributesClassType)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttributesClassListType)(nil))
+}
+
+//go:noinline
+func (VolumeErrorOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeError)(nil)) }
+
+//go:noinline
+func (VolumeErrorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*VolumeError)(nil)) }

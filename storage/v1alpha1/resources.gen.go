@@ -101,11 +101,6 @@ func (i *VolumeAttachment) ToVolumeAttachmentOutputWithContext(ctx context.Conte
 type VolumeAttachmentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachment)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentOutput) ToVolumeAttachmentOutput() VolumeAttachmentOutput { return o }
 
 //go:noinline
@@ -168,11 +163,6 @@ func (i VolumeAttachmentArray) ToVolumeAttachmentArrayOutputWithContext(ctx cont
 type VolumeAttachmentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttachment)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentArrayOutput) ToVolumeAttachmentArrayOutput() VolumeAttachmentArrayOutput {
 	return o
 }
@@ -215,11 +205,6 @@ func (i VolumeAttachmentMap) ToVolumeAttachmentMapOutputWithContext(ctx context.
 
 // VolumeAttachmentMapOutput is an output of map[string]*VolumeAttachment.
 type VolumeAttachmentMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttachment)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentMapOutput) ToVolumeAttachmentMapOutput() VolumeAttachmentMapOutput { return o }
@@ -325,11 +310,6 @@ func (i *VolumeAttachmentList) ToVolumeAttachmentListOutputWithContext(ctx conte
 type VolumeAttachmentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentList)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentListOutput) ToVolumeAttachmentListOutput() VolumeAttachmentListOutput {
 	return o
 }
@@ -389,11 +369,6 @@ func (i VolumeAttachmentListArray) ToVolumeAttachmentListArrayOutputWithContext(
 type VolumeAttachmentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttachmentList)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentListArrayOutput) ToVolumeAttachmentListArrayOutput() VolumeAttachmentListArrayOutput {
 	return o
 }
@@ -436,11 +411,6 @@ func (i VolumeAttachmentListMap) ToVolumeAttachmentListMapOutputWithContext(ctx 
 
 // VolumeAttachmentListMapOutput is an output of map[string]*VolumeAttachmentList.
 type VolumeAttachmentListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttachmentList)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentListMapOutput) ToVolumeAttachmentListMapOutput() VolumeAttachmentListMapOutput {
@@ -553,11 +523,6 @@ func (i *VolumeAttributesClass) ToVolumeAttributesClassOutputWithContext(ctx con
 type VolumeAttributesClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttributesClass)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassOutput) ToVolumeAttributesClassOutput() VolumeAttributesClassOutput {
 	return o
 }
@@ -622,11 +587,6 @@ func (i VolumeAttributesClassArray) ToVolumeAttributesClassArrayOutputWithContex
 type VolumeAttributesClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttributesClass)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassArrayOutput) ToVolumeAttributesClassArrayOutput() VolumeAttributesClassArrayOutput {
 	return o
 }
@@ -669,11 +629,6 @@ func (i VolumeAttributesClassMap) ToVolumeAttributesClassMapOutputWithContext(ct
 
 // VolumeAttributesClassMapOutput is an output of map[string]*VolumeAttributesClass.
 type VolumeAttributesClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttributesClass)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassMapOutput) ToVolumeAttributesClassMapOutput() VolumeAttributesClassMapOutput {
@@ -783,11 +738,6 @@ func (i *VolumeAttributesClassList) ToVolumeAttributesClassListOutputWithContext
 type VolumeAttributesClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttributesClassList)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassListOutput) ToVolumeAttributesClassListOutput() VolumeAttributesClassListOutput {
 	return o
 }
@@ -847,11 +797,6 @@ func (i VolumeAttributesClassListArray) ToVolumeAttributesClassListArrayOutputWi
 type VolumeAttributesClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttributesClassList)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassListArrayOutput) ToVolumeAttributesClassListArrayOutput() VolumeAttributesClassListArrayOutput {
 	return o
 }
@@ -894,11 +839,6 @@ func (i VolumeAttributesClassListMap) ToVolumeAttributesClassListMapOutputWithCo
 
 // VolumeAttributesClassListMapOutput is an output of map[string]*VolumeAttributesClassList.
 type VolumeAttributesClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttributesClassList)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassListMapOutput) ToVolumeAttributesClassListMapOutput() VolumeAttributesClassListMapOutput {

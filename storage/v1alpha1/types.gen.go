@@ -68,11 +68,6 @@ func (i VolumeAttachmentTypeArgs) ToVolumeAttachmentTypeOutputWithContext(ctx co
 type VolumeAttachmentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentType)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentTypeOutput) ToVolumeAttachmentTypeOutput() VolumeAttachmentTypeOutput {
 	return o
 }
@@ -135,11 +130,6 @@ func (i VolumeAttachmentTypeArray) ToVolumeAttachmentTypeArrayOutputWithContext(
 
 // VolumeAttachmentTypeArrayOutput is an output of []VolumeAttachmentType.
 type VolumeAttachmentTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeAttachmentType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentTypeArrayOutput) ToVolumeAttachmentTypeArrayOutput() VolumeAttachmentTypeArrayOutput {
@@ -205,11 +195,6 @@ func (i VolumeAttachmentListTypeArgs) ToVolumeAttachmentListTypeOutputWithContex
 
 // VolumeAttachmentListTypeOutput is an output of VolumeAttachmentListType.
 type VolumeAttachmentListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentListType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentListTypeOutput) ToVolumeAttachmentListTypeOutput() VolumeAttachmentListTypeOutput {
@@ -285,11 +270,6 @@ func (i VolumeAttachmentSourceArgs) ToVolumeAttachmentSourceOutputWithContext(ct
 type VolumeAttachmentSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentSourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSource)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentSourceOutput) ToVolumeAttachmentSourceOutput() VolumeAttachmentSourceOutput {
 	return o
 }
@@ -355,11 +335,6 @@ func (i VolumeAttachmentSpecArgs) ToVolumeAttachmentSpecOutputWithContext(ctx co
 
 // VolumeAttachmentSpecOutput is an output of VolumeAttachmentSpec.
 type VolumeAttachmentSpecOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSpec)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentSpecOutput) ToVolumeAttachmentSpecOutput() VolumeAttachmentSpecOutput {
@@ -436,11 +411,6 @@ func (i VolumeAttachmentStatusArgs) ToVolumeAttachmentStatusOutputWithContext(ct
 
 // VolumeAttachmentStatusOutput is an output of VolumeAttachmentStatus.
 type VolumeAttachmentStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentStatus)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentStatusOutput) ToVolumeAttachmentStatusOutput() VolumeAttachmentStatusOutput {
@@ -524,11 +494,6 @@ func (i *ptrToVolumeAttachmentStatus) ToVolumeAttachmentStatusPtrOutputWithConte
 
 // VolumeAttachmentStatusPtrOutput is an output of *VolumeAttachmentStatus.
 type VolumeAttachmentStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentStatus)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentStatusPtrOutput) ToVolumeAttachmentStatusPtrOutput() VolumeAttachmentStatusPtrOutput {
@@ -621,11 +586,6 @@ func (i VolumeAttributesClassTypeArgs) ToVolumeAttributesClassTypeOutputWithCont
 type VolumeAttributesClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttributesClassType)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassTypeOutput) ToVolumeAttributesClassTypeOutput() VolumeAttributesClassTypeOutput {
 	return o
 }
@@ -688,11 +648,6 @@ func (i VolumeAttributesClassTypeArray) ToVolumeAttributesClassTypeArrayOutputWi
 
 // VolumeAttributesClassTypeArrayOutput is an output of []VolumeAttributesClassType.
 type VolumeAttributesClassTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeAttributesClassType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassTypeArrayOutput) ToVolumeAttributesClassTypeArrayOutput() VolumeAttributesClassTypeArrayOutput {
@@ -758,11 +713,6 @@ func (i VolumeAttributesClassListTypeArgs) ToVolumeAttributesClassListTypeOutput
 
 // VolumeAttributesClassListTypeOutput is an output of VolumeAttributesClassListType.
 type VolumeAttributesClassListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttributesClassListType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassListTypeOutput) ToVolumeAttributesClassListTypeOutput() VolumeAttributesClassListTypeOutput {
@@ -836,9 +786,6 @@ func (i VolumeErrorArgs) ToVolumeErrorOutputWithContext(ctx context.Context) Vol
 type VolumeErrorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeErrorOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeError)(nil)) }
-
-//go:noinline
 func (o VolumeErrorOutput) ToVolumeErrorOutput() VolumeErrorOutput { return o }
 
 //go:noinline
@@ -904,9 +851,6 @@ func (i *ptrToVolumeError) ToVolumeErrorPtrOutputWithContext(ctx context.Context
 
 // VolumeErrorPtrOutput is an output of *VolumeError.
 type VolumeErrorPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeErrorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*VolumeError)(nil)) }
 
 //go:noinline
 func (o VolumeErrorPtrOutput) ToVolumeErrorPtrOutput() VolumeErrorPtrOutput { return o }

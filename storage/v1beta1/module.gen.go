@@ -5,6 +5,8 @@
 package v1beta1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -310,4 +312,305 @@ var declarations = impl.Package{
 		{Interface: (*VolumeNodeResourcesInput)(nil), Value: VolumeNodeResourcesArgs{}},
 		{Interface: (*VolumeNodeResourcesPtrInput)(nil), Value: VolumeNodeResourcesArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CSIDriverOutput) ElementType() reflect.Type { return impl.TypeOf((*CSIDriver)(nil)) }
+
+//go:noinline
+func (CSIDriverArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSIDriver)(nil)) }
+
+//go:noinline
+func (CSIDriverMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CSIDriver)(nil))
+}
+
+//go:noinline
+func (CSIDriverListOutput) ElementType() reflect.Type { return impl.TypeOf((*CSIDriverList)(nil)) }
+
+//go:noinline
+func (CSIDriverListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CSIDriverList)(nil))
+}
+
+//go:noinline
+func (CSIDriverListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CSIDriverList)(nil))
+}
+
+//go:noinline
+func (CSINodeOutput) ElementType() reflect.Type { return impl.TypeOf((*CSINode)(nil)) }
+
+//go:noinline
+func (CSINodeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSINode)(nil)) }
+
+//go:noinline
+func (CSINodeMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CSINode)(nil)) }
+
+//go:noinline
+func (CSINodeListOutput) ElementType() reflect.Type { return impl.TypeOf((*CSINodeList)(nil)) }
+
+//go:noinline
+func (CSINodeListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSINodeList)(nil)) }
+
+//go:noinline
+func (CSINodeListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CSINodeList)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSIStorageCapacity)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CSIStorageCapacity)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CSIStorageCapacity)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSIStorageCapacityList)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CSIStorageCapacityList)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CSIStorageCapacityList)(nil))
+}
+
+//go:noinline
+func (StorageClassOutput) ElementType() reflect.Type { return impl.TypeOf((*StorageClass)(nil)) }
+
+//go:noinline
+func (StorageClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*StorageClass)(nil)) }
+
+//go:noinline
+func (StorageClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StorageClass)(nil))
+}
+
+//go:noinline
+func (StorageClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageClassList)(nil))
+}
+
+//go:noinline
+func (StorageClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*StorageClassList)(nil))
+}
+
+//go:noinline
+func (StorageClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StorageClassList)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachment)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttachment)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttachment)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentList)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttachmentList)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttachmentList)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttributesClass)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttributesClass)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttributesClass)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttributesClassList)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttributesClassList)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttributesClassList)(nil))
+}
+
+//go:noinline
+func (CSIDriverTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CSIDriverType)(nil)) }
+
+//go:noinline
+func (CSIDriverTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CSIDriverType)(nil))
+}
+
+//go:noinline
+func (CSIDriverListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIDriverListType)(nil))
+}
+
+//go:noinline
+func (CSIDriverSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CSIDriverSpec)(nil)) }
+
+//go:noinline
+func (CSINodeTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeType)(nil)) }
+
+//go:noinline
+func (CSINodeTypeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]CSINodeType)(nil)) }
+
+//go:noinline
+func (CSINodeDriverOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeDriver)(nil)) }
+
+//go:noinline
+func (CSINodeDriverArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CSINodeDriver)(nil))
+}
+
+//go:noinline
+func (CSINodeListTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeListType)(nil)) }
+
+//go:noinline
+func (CSINodeSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CSINodeSpec)(nil)) }
+
+//go:noinline
+func (CSIStorageCapacityTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIStorageCapacityType)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CSIStorageCapacityType)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIStorageCapacityListType)(nil))
+}
+
+//go:noinline
+func (StorageClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageClassType)(nil))
+}
+
+//go:noinline
+func (StorageClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]StorageClassType)(nil))
+}
+
+//go:noinline
+func (StorageClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageClassListType)(nil))
+}
+
+//go:noinline
+func (TokenRequestOutput) ElementType() reflect.Type { return impl.ElemOf((*TokenRequest)(nil)) }
+
+//go:noinline
+func (TokenRequestArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]TokenRequest)(nil)) }
+
+//go:noinline
+func (VolumeAttachmentTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentType)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeAttachmentType)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentListType)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentSource)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentSpec)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentStatus)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentStatus)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttributesClassType)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeAttributesClassType)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttributesClassListType)(nil))
+}
+
+//go:noinline
+func (VolumeErrorOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumeError)(nil)) }
+
+//go:noinline
+func (VolumeErrorPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*VolumeError)(nil)) }
+
+//go:noinline
+func (VolumeNodeResourcesOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeNodeResources)(nil))
+}
+
+//go:noinline
+func (VolumeNodeResourcesPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeNodeResources)(nil))
 }

@@ -97,9 +97,6 @@ func (i *CSIDriver) ToCSIDriverOutputWithContext(ctx context.Context) CSIDriverO
 type CSIDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverOutput) ElementType() reflect.Type { return impl.TypeOf((*CSIDriver)(nil)) }
-
-//go:noinline
 func (o CSIDriverOutput) ToCSIDriverOutput() CSIDriverOutput { return o }
 
 //go:noinline
@@ -153,9 +150,6 @@ func (i CSIDriverArray) ToCSIDriverArrayOutputWithContext(ctx context.Context) C
 type CSIDriverArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSIDriver)(nil)) }
-
-//go:noinline
 func (o CSIDriverArrayOutput) ToCSIDriverArrayOutput() CSIDriverArrayOutput { return o }
 
 //go:noinline
@@ -194,11 +188,6 @@ func (i CSIDriverMap) ToCSIDriverMapOutputWithContext(ctx context.Context) CSIDr
 
 // CSIDriverMapOutput is an output of map[string]*CSIDriver.
 type CSIDriverMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSIDriver)(nil))
-}
 
 //go:noinline
 func (o CSIDriverMapOutput) ToCSIDriverMapOutput() CSIDriverMapOutput { return o }
@@ -300,9 +289,6 @@ func (i *CSIDriverList) ToCSIDriverListOutputWithContext(ctx context.Context) CS
 type CSIDriverListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverListOutput) ElementType() reflect.Type { return impl.TypeOf((*CSIDriverList)(nil)) }
-
-//go:noinline
 func (o CSIDriverListOutput) ToCSIDriverListOutput() CSIDriverListOutput { return o }
 
 //go:noinline
@@ -358,11 +344,6 @@ func (i CSIDriverListArray) ToCSIDriverListArrayOutputWithContext(ctx context.Co
 type CSIDriverListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CSIDriverList)(nil))
-}
-
-//go:noinline
 func (o CSIDriverListArrayOutput) ToCSIDriverListArrayOutput() CSIDriverListArrayOutput { return o }
 
 //go:noinline
@@ -403,11 +384,6 @@ func (i CSIDriverListMap) ToCSIDriverListMapOutputWithContext(ctx context.Contex
 
 // CSIDriverListMapOutput is an output of map[string]*CSIDriverList.
 type CSIDriverListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSIDriverList)(nil))
-}
 
 //go:noinline
 func (o CSIDriverListMapOutput) ToCSIDriverListMapOutput() CSIDriverListMapOutput { return o }
@@ -507,9 +483,6 @@ func (i *CSINode) ToCSINodeOutputWithContext(ctx context.Context) CSINodeOutput 
 type CSINodeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeOutput) ElementType() reflect.Type { return impl.TypeOf((*CSINode)(nil)) }
-
-//go:noinline
 func (o CSINodeOutput) ToCSINodeOutput() CSINodeOutput { return o }
 
 //go:noinline
@@ -563,9 +536,6 @@ func (i CSINodeArray) ToCSINodeArrayOutputWithContext(ctx context.Context) CSINo
 type CSINodeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSINode)(nil)) }
-
-//go:noinline
 func (o CSINodeArrayOutput) ToCSINodeArrayOutput() CSINodeArrayOutput { return o }
 
 //go:noinline
@@ -602,9 +572,6 @@ func (i CSINodeMap) ToCSINodeMapOutputWithContext(ctx context.Context) CSINodeMa
 
 // CSINodeMapOutput is an output of map[string]*CSINode.
 type CSINodeMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CSINode)(nil)) }
 
 //go:noinline
 func (o CSINodeMapOutput) ToCSINodeMapOutput() CSINodeMapOutput { return o }
@@ -704,9 +671,6 @@ func (i *CSINodeList) ToCSINodeListOutputWithContext(ctx context.Context) CSINod
 type CSINodeListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeListOutput) ElementType() reflect.Type { return impl.TypeOf((*CSINodeList)(nil)) }
-
-//go:noinline
 func (o CSINodeListOutput) ToCSINodeListOutput() CSINodeListOutput { return o }
 
 //go:noinline
@@ -762,9 +726,6 @@ func (i CSINodeListArray) ToCSINodeListArrayOutputWithContext(ctx context.Contex
 type CSINodeListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeListArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSINodeList)(nil)) }
-
-//go:noinline
 func (o CSINodeListArrayOutput) ToCSINodeListArrayOutput() CSINodeListArrayOutput { return o }
 
 //go:noinline
@@ -803,11 +764,6 @@ func (i CSINodeListMap) ToCSINodeListMapOutputWithContext(ctx context.Context) C
 
 // CSINodeListMapOutput is an output of map[string]*CSINodeList.
 type CSINodeListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSINodeList)(nil))
-}
 
 //go:noinline
 func (o CSINodeListMapOutput) ToCSINodeListMapOutput() CSINodeListMapOutput { return o }
@@ -920,11 +876,6 @@ func (i *CSIStorageCapacity) ToCSIStorageCapacityOutputWithContext(ctx context.C
 type CSIStorageCapacityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIStorageCapacity)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityOutput) ToCSIStorageCapacityOutput() CSIStorageCapacityOutput { return o }
 
 //go:noinline
@@ -997,11 +948,6 @@ func (i CSIStorageCapacityArray) ToCSIStorageCapacityArrayOutputWithContext(ctx 
 type CSIStorageCapacityArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CSIStorageCapacity)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityArrayOutput) ToCSIStorageCapacityArrayOutput() CSIStorageCapacityArrayOutput {
 	return o
 }
@@ -1044,11 +990,6 @@ func (i CSIStorageCapacityMap) ToCSIStorageCapacityMapOutputWithContext(ctx cont
 
 // CSIStorageCapacityMapOutput is an output of map[string]*CSIStorageCapacity.
 type CSIStorageCapacityMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIStorageCapacityMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSIStorageCapacity)(nil))
-}
 
 //go:noinline
 func (o CSIStorageCapacityMapOutput) ToCSIStorageCapacityMapOutput() CSIStorageCapacityMapOutput {
@@ -1158,11 +1099,6 @@ func (i *CSIStorageCapacityList) ToCSIStorageCapacityListOutputWithContext(ctx c
 type CSIStorageCapacityListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIStorageCapacityList)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityListOutput) ToCSIStorageCapacityListOutput() CSIStorageCapacityListOutput {
 	return o
 }
@@ -1222,11 +1158,6 @@ func (i CSIStorageCapacityListArray) ToCSIStorageCapacityListArrayOutputWithCont
 type CSIStorageCapacityListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CSIStorageCapacityList)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityListArrayOutput) ToCSIStorageCapacityListArrayOutput() CSIStorageCapacityListArrayOutput {
 	return o
 }
@@ -1269,11 +1200,6 @@ func (i CSIStorageCapacityListMap) ToCSIStorageCapacityListMapOutputWithContext(
 
 // CSIStorageCapacityListMapOutput is an output of map[string]*CSIStorageCapacityList.
 type CSIStorageCapacityListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIStorageCapacityListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSIStorageCapacityList)(nil))
-}
 
 //go:noinline
 func (o CSIStorageCapacityListMapOutput) ToCSIStorageCapacityListMapOutput() CSIStorageCapacityListMapOutput {
@@ -1395,9 +1321,6 @@ func (i *StorageClass) ToStorageClassOutputWithContext(ctx context.Context) Stor
 type StorageClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassOutput) ElementType() reflect.Type { return impl.TypeOf((*StorageClass)(nil)) }
-
-//go:noinline
 func (o StorageClassOutput) ToStorageClassOutput() StorageClassOutput { return o }
 
 //go:noinline
@@ -1483,9 +1406,6 @@ func (i StorageClassArray) ToStorageClassArrayOutputWithContext(ctx context.Cont
 type StorageClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*StorageClass)(nil)) }
-
-//go:noinline
 func (o StorageClassArrayOutput) ToStorageClassArrayOutput() StorageClassArrayOutput { return o }
 
 //go:noinline
@@ -1526,11 +1446,6 @@ func (i StorageClassMap) ToStorageClassMapOutputWithContext(ctx context.Context)
 
 // StorageClassMapOutput is an output of map[string]*StorageClass.
 type StorageClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StorageClass)(nil))
-}
 
 //go:noinline
 func (o StorageClassMapOutput) ToStorageClassMapOutput() StorageClassMapOutput { return o }
@@ -1634,11 +1549,6 @@ func (i *StorageClassList) ToStorageClassListOutputWithContext(ctx context.Conte
 type StorageClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageClassList)(nil))
-}
-
-//go:noinline
 func (o StorageClassListOutput) ToStorageClassListOutput() StorageClassListOutput { return o }
 
 //go:noinline
@@ -1696,11 +1606,6 @@ func (i StorageClassListArray) ToStorageClassListArrayOutputWithContext(ctx cont
 type StorageClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StorageClassList)(nil))
-}
-
-//go:noinline
 func (o StorageClassListArrayOutput) ToStorageClassListArrayOutput() StorageClassListArrayOutput {
 	return o
 }
@@ -1743,11 +1648,6 @@ func (i StorageClassListMap) ToStorageClassListMapOutputWithContext(ctx context.
 
 // StorageClassListMapOutput is an output of map[string]*StorageClassList.
 type StorageClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StorageClassList)(nil))
-}
 
 //go:noinline
 func (o StorageClassListMapOutput) ToStorageClassListMapOutput() StorageClassListMapOutput { return o }
@@ -1852,11 +1752,6 @@ func (i *VolumeAttachment) ToVolumeAttachmentOutputWithContext(ctx context.Conte
 type VolumeAttachmentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachment)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentOutput) ToVolumeAttachmentOutput() VolumeAttachmentOutput { return o }
 
 //go:noinline
@@ -1919,11 +1814,6 @@ func (i VolumeAttachmentArray) ToVolumeAttachmentArrayOutputWithContext(ctx cont
 type VolumeAttachmentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttachment)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentArrayOutput) ToVolumeAttachmentArrayOutput() VolumeAttachmentArrayOutput {
 	return o
 }
@@ -1966,11 +1856,6 @@ func (i VolumeAttachmentMap) ToVolumeAttachmentMapOutputWithContext(ctx context.
 
 // VolumeAttachmentMapOutput is an output of map[string]*VolumeAttachment.
 type VolumeAttachmentMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttachment)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentMapOutput) ToVolumeAttachmentMapOutput() VolumeAttachmentMapOutput { return o }
@@ -2076,11 +1961,6 @@ func (i *VolumeAttachmentList) ToVolumeAttachmentListOutputWithContext(ctx conte
 type VolumeAttachmentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentList)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentListOutput) ToVolumeAttachmentListOutput() VolumeAttachmentListOutput {
 	return o
 }
@@ -2140,11 +2020,6 @@ func (i VolumeAttachmentListArray) ToVolumeAttachmentListArrayOutputWithContext(
 type VolumeAttachmentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttachmentList)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentListArrayOutput) ToVolumeAttachmentListArrayOutput() VolumeAttachmentListArrayOutput {
 	return o
 }
@@ -2187,11 +2062,6 @@ func (i VolumeAttachmentListMap) ToVolumeAttachmentListMapOutputWithContext(ctx 
 
 // VolumeAttachmentListMapOutput is an output of map[string]*VolumeAttachmentList.
 type VolumeAttachmentListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttachmentList)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentListMapOutput) ToVolumeAttachmentListMapOutput() VolumeAttachmentListMapOutput {
@@ -2304,11 +2174,6 @@ func (i *VolumeAttributesClass) ToVolumeAttributesClassOutputWithContext(ctx con
 type VolumeAttributesClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttributesClass)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassOutput) ToVolumeAttributesClassOutput() VolumeAttributesClassOutput {
 	return o
 }
@@ -2373,11 +2238,6 @@ func (i VolumeAttributesClassArray) ToVolumeAttributesClassArrayOutputWithContex
 type VolumeAttributesClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttributesClass)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassArrayOutput) ToVolumeAttributesClassArrayOutput() VolumeAttributesClassArrayOutput {
 	return o
 }
@@ -2420,11 +2280,6 @@ func (i VolumeAttributesClassMap) ToVolumeAttributesClassMapOutputWithContext(ct
 
 // VolumeAttributesClassMapOutput is an output of map[string]*VolumeAttributesClass.
 type VolumeAttributesClassMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttributesClass)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassMapOutput) ToVolumeAttributesClassMapOutput() VolumeAttributesClassMapOutput {
@@ -2534,11 +2389,6 @@ func (i *VolumeAttributesClassList) ToVolumeAttributesClassListOutputWithContext
 type VolumeAttributesClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttributesClassList)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassListOutput) ToVolumeAttributesClassListOutput() VolumeAttributesClassListOutput {
 	return o
 }
@@ -2598,11 +2448,6 @@ func (i VolumeAttributesClassListArray) ToVolumeAttributesClassListArrayOutputWi
 type VolumeAttributesClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttributesClassList)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassListArrayOutput) ToVolumeAttributesClassListArrayOutput() VolumeAttributesClassListArrayOutput {
 	return o
 }
@@ -2645,11 +2490,6 @@ func (i VolumeAttributesClassListMap) ToVolumeAttributesClassListMapOutputWithCo
 
 // VolumeAttributesClassListMapOutput is an output of map[string]*VolumeAttributesClassList.
 type VolumeAttributesClassListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttributesClassList)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassListMapOutput) ToVolumeAttributesClassListMapOutput() VolumeAttributesClassListMapOutput {

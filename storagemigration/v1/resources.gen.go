@@ -101,11 +101,6 @@ func (i *StorageVersionMigration) ToStorageVersionMigrationOutputWithContext(ctx
 type StorageVersionMigrationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigration)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationOutput) ToStorageVersionMigrationOutput() StorageVersionMigrationOutput {
 	return o
 }
@@ -170,11 +165,6 @@ func (i StorageVersionMigrationArray) ToStorageVersionMigrationArrayOutputWithCo
 type StorageVersionMigrationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StorageVersionMigration)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationArrayOutput) ToStorageVersionMigrationArrayOutput() StorageVersionMigrationArrayOutput {
 	return o
 }
@@ -217,11 +207,6 @@ func (i StorageVersionMigrationMap) ToStorageVersionMigrationMapOutputWithContex
 
 // StorageVersionMigrationMapOutput is an output of map[string]*StorageVersionMigration.
 type StorageVersionMigrationMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StorageVersionMigration)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationMapOutput) ToStorageVersionMigrationMapOutput() StorageVersionMigrationMapOutput {
@@ -327,11 +312,6 @@ func (i *StorageVersionMigrationList) ToStorageVersionMigrationListOutputWithCon
 type StorageVersionMigrationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationListOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationList)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationListOutput) ToStorageVersionMigrationListOutput() StorageVersionMigrationListOutput {
 	return o
 }
@@ -391,11 +371,6 @@ func (i StorageVersionMigrationListArray) ToStorageVersionMigrationListArrayOutp
 type StorageVersionMigrationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationListArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StorageVersionMigrationList)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationListArrayOutput) ToStorageVersionMigrationListArrayOutput() StorageVersionMigrationListArrayOutput {
 	return o
 }
@@ -438,11 +413,6 @@ func (i StorageVersionMigrationListMap) ToStorageVersionMigrationListMapOutputWi
 
 // StorageVersionMigrationListMapOutput is an output of map[string]*StorageVersionMigrationList.
 type StorageVersionMigrationListMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationListMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StorageVersionMigrationList)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationListMapOutput) ToStorageVersionMigrationListMapOutput() StorageVersionMigrationListMapOutput {

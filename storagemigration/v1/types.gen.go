@@ -67,11 +67,6 @@ func (i StorageVersionMigrationTypeArgs) ToStorageVersionMigrationTypeOutputWith
 type StorageVersionMigrationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationType)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationTypeOutput) ToStorageVersionMigrationTypeOutput() StorageVersionMigrationTypeOutput {
 	return o
 }
@@ -134,11 +129,6 @@ func (i StorageVersionMigrationTypeArray) ToStorageVersionMigrationTypeArrayOutp
 
 // StorageVersionMigrationTypeArrayOutput is an output of []StorageVersionMigrationType.
 type StorageVersionMigrationTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StorageVersionMigrationType)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationTypeArrayOutput) ToStorageVersionMigrationTypeArrayOutput() StorageVersionMigrationTypeArrayOutput {
@@ -204,11 +194,6 @@ func (i StorageVersionMigrationListTypeArgs) ToStorageVersionMigrationListTypeOu
 
 // StorageVersionMigrationListTypeOutput is an output of StorageVersionMigrationListType.
 type StorageVersionMigrationListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationListType)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationListTypeOutput) ToStorageVersionMigrationListTypeOutput() StorageVersionMigrationListTypeOutput {
@@ -280,11 +265,6 @@ func (i StorageVersionMigrationSpecArgs) ToStorageVersionMigrationSpecOutputWith
 type StorageVersionMigrationSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationSpec)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationSpecOutput) ToStorageVersionMigrationSpecOutput() StorageVersionMigrationSpecOutput {
 	return o
 }
@@ -353,11 +333,6 @@ func (i *ptrToStorageVersionMigrationSpec) ToStorageVersionMigrationSpecPtrOutpu
 type StorageVersionMigrationSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationSpec)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationSpecPtrOutput) ToStorageVersionMigrationSpecPtrOutput() StorageVersionMigrationSpecPtrOutput {
 	return o
 }
@@ -419,11 +394,6 @@ func (i StorageVersionMigrationStatusArgs) ToStorageVersionMigrationStatusOutput
 
 // StorageVersionMigrationStatusOutput is an output of StorageVersionMigrationStatus.
 type StorageVersionMigrationStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationStatus)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationStatusOutput) ToStorageVersionMigrationStatusOutput() StorageVersionMigrationStatusOutput {
@@ -497,11 +467,6 @@ func (i *ptrToStorageVersionMigrationStatus) ToStorageVersionMigrationStatusPtrO
 
 // StorageVersionMigrationStatusPtrOutput is an output of *StorageVersionMigrationStatus.
 type StorageVersionMigrationStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationStatus)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationStatusPtrOutput) ToStorageVersionMigrationStatusPtrOutput() StorageVersionMigrationStatusPtrOutput {

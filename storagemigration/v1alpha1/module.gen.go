@@ -5,6 +5,8 @@
 package v1alpha1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -80,4 +82,92 @@ var declarations = impl.Package{
 		{Interface: (*StorageVersionMigrationStatusInput)(nil), Value: StorageVersionMigrationStatusArgs{}},
 		{Interface: (*StorageVersionMigrationStatusPtrInput)(nil), Value: StorageVersionMigrationStatusArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (StorageVersionMigrationOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageVersionMigration)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*StorageVersionMigration)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StorageVersionMigration)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationListOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageVersionMigrationList)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationListArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*StorageVersionMigrationList)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationListMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StorageVersionMigrationList)(nil))
+}
+
+//go:noinline
+func (GroupVersionResourceOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GroupVersionResource)(nil))
+}
+
+//go:noinline
+func (GroupVersionResourcePtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupVersionResource)(nil))
+}
+
+//go:noinline
+func (MigrationConditionOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MigrationCondition)(nil))
+}
+
+//go:noinline
+func (MigrationConditionArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MigrationCondition)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageVersionMigrationType)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]StorageVersionMigrationType)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationListTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageVersionMigrationListType)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationSpecOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageVersionMigrationSpec)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationSpecPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageVersionMigrationSpec)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationStatusOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageVersionMigrationStatus)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationStatusPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageVersionMigrationStatus)(nil))
 }

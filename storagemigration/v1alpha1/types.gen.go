@@ -59,11 +59,6 @@ func (i GroupVersionResourceArgs) ToGroupVersionResourceOutputWithContext(ctx co
 type GroupVersionResourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupVersionResourceOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GroupVersionResource)(nil))
-}
-
-//go:noinline
 func (o GroupVersionResourceOutput) ToGroupVersionResourceOutput() GroupVersionResourceOutput {
 	return o
 }
@@ -140,11 +135,6 @@ func (i *ptrToGroupVersionResource) ToGroupVersionResourcePtrOutputWithContext(c
 
 // GroupVersionResourcePtrOutput is an output of *GroupVersionResource.
 type GroupVersionResourcePtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupVersionResourcePtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GroupVersionResource)(nil))
-}
 
 //go:noinline
 func (o GroupVersionResourcePtrOutput) ToGroupVersionResourcePtrOutput() GroupVersionResourcePtrOutput {
@@ -232,11 +222,6 @@ func (i MigrationConditionArgs) ToMigrationConditionOutputWithContext(ctx contex
 type MigrationConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MigrationConditionOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MigrationCondition)(nil))
-}
-
-//go:noinline
 func (o MigrationConditionOutput) ToMigrationConditionOutput() MigrationConditionOutput { return o }
 
 //go:noinline
@@ -297,11 +282,6 @@ func (i MigrationConditionArray) ToMigrationConditionArrayOutputWithContext(ctx 
 
 // MigrationConditionArrayOutput is an output of []MigrationCondition.
 type MigrationConditionArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MigrationConditionArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MigrationCondition)(nil))
-}
 
 //go:noinline
 func (o MigrationConditionArrayOutput) ToMigrationConditionArrayOutput() MigrationConditionArrayOutput {
@@ -374,11 +354,6 @@ func (i StorageVersionMigrationTypeArgs) ToStorageVersionMigrationTypeOutputWith
 type StorageVersionMigrationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationType)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationTypeOutput) ToStorageVersionMigrationTypeOutput() StorageVersionMigrationTypeOutput {
 	return o
 }
@@ -441,11 +416,6 @@ func (i StorageVersionMigrationTypeArray) ToStorageVersionMigrationTypeArrayOutp
 
 // StorageVersionMigrationTypeArrayOutput is an output of []StorageVersionMigrationType.
 type StorageVersionMigrationTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StorageVersionMigrationType)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationTypeArrayOutput) ToStorageVersionMigrationTypeArrayOutput() StorageVersionMigrationTypeArrayOutput {
@@ -511,11 +481,6 @@ func (i StorageVersionMigrationListTypeArgs) ToStorageVersionMigrationListTypeOu
 
 // StorageVersionMigrationListTypeOutput is an output of StorageVersionMigrationListType.
 type StorageVersionMigrationListTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationListTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationListType)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationListTypeOutput) ToStorageVersionMigrationListTypeOutput() StorageVersionMigrationListTypeOutput {
@@ -591,11 +556,6 @@ func (i StorageVersionMigrationSpecArgs) ToStorageVersionMigrationSpecOutputWith
 type StorageVersionMigrationSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationSpecOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationSpec)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationSpecOutput) ToStorageVersionMigrationSpecOutput() StorageVersionMigrationSpecOutput {
 	return o
 }
@@ -669,11 +629,6 @@ func (i *ptrToStorageVersionMigrationSpec) ToStorageVersionMigrationSpecPtrOutpu
 type StorageVersionMigrationSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationSpecPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationSpec)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationSpecPtrOutput) ToStorageVersionMigrationSpecPtrOutput() StorageVersionMigrationSpecPtrOutput {
 	return o
 }
@@ -740,11 +695,6 @@ func (i StorageVersionMigrationStatusArgs) ToStorageVersionMigrationStatusOutput
 
 // StorageVersionMigrationStatusOutput is an output of StorageVersionMigrationStatus.
 type StorageVersionMigrationStatusOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationStatusOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationStatus)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationStatusOutput) ToStorageVersionMigrationStatusOutput() StorageVersionMigrationStatusOutput {
@@ -818,11 +768,6 @@ func (i *ptrToStorageVersionMigrationStatus) ToStorageVersionMigrationStatusPtrO
 
 // StorageVersionMigrationStatusPtrOutput is an output of *StorageVersionMigrationStatus.
 type StorageVersionMigrationStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationStatusPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationStatus)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationStatusPtrOutput) ToStorageVersionMigrationStatusPtrOutput() StorageVersionMigrationStatusPtrOutput {

@@ -3,6 +3,8 @@
 package v2
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -45,4 +47,29 @@ var declarations = impl.Package{
 		{Interface: (*ConfigGroupArrayInput)(nil), Value: ConfigGroupArray(nil)},
 		{Interface: (*ConfigGroupMapInput)(nil), Value: ConfigGroupMap(nil)},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ConfigFileOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigFile)(nil)) }
+
+//go:noinline
+func (ConfigFileArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ConfigFile)(nil)) }
+
+//go:noinline
+func (ConfigFileMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ConfigFile)(nil))
+}
+
+//go:noinline
+func (ConfigGroupOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigGroup)(nil)) }
+
+//go:noinline
+func (ConfigGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ConfigGroup)(nil)) }
+
+//go:noinline
+func (ConfigGroupMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ConfigGroup)(nil))
 }

@@ -75,9 +75,6 @@ func (i *ConfigFile) ToConfigFileOutputWithContext(ctx context.Context) ConfigFi
 type ConfigFileOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigFileOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigFile)(nil)) }
-
-//go:noinline
 func (o ConfigFileOutput) ToConfigFileOutput() ConfigFileOutput { return o }
 
 //go:noinline
@@ -114,9 +111,6 @@ func (i ConfigFileArray) ToConfigFileArrayOutputWithContext(ctx context.Context)
 
 // ConfigFileArrayOutput is an output of []*ConfigFile.
 type ConfigFileArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigFileArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ConfigFile)(nil)) }
 
 //go:noinline
 func (o ConfigFileArrayOutput) ToConfigFileArrayOutput() ConfigFileArrayOutput { return o }
@@ -157,11 +151,6 @@ func (i ConfigFileMap) ToConfigFileMapOutputWithContext(ctx context.Context) Con
 
 // ConfigFileMapOutput is an output of map[string]*ConfigFile.
 type ConfigFileMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigFileMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ConfigFile)(nil))
-}
 
 //go:noinline
 func (o ConfigFileMapOutput) ToConfigFileMapOutput() ConfigFileMapOutput { return o }
@@ -249,9 +238,6 @@ func (i *ConfigGroup) ToConfigGroupOutputWithContext(ctx context.Context) Config
 type ConfigGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigGroupOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigGroup)(nil)) }
-
-//go:noinline
 func (o ConfigGroupOutput) ToConfigGroupOutput() ConfigGroupOutput { return o }
 
 //go:noinline
@@ -292,9 +278,6 @@ func (i ConfigGroupArray) ToConfigGroupArrayOutputWithContext(ctx context.Contex
 type ConfigGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigGroupArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ConfigGroup)(nil)) }
-
-//go:noinline
 func (o ConfigGroupArrayOutput) ToConfigGroupArrayOutput() ConfigGroupArrayOutput { return o }
 
 //go:noinline
@@ -333,11 +316,6 @@ func (i ConfigGroupMap) ToConfigGroupMapOutputWithContext(ctx context.Context) C
 
 // ConfigGroupMapOutput is an output of map[string]*ConfigGroup.
 type ConfigGroupMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigGroupMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ConfigGroup)(nil))
-}
 
 //go:noinline
 func (o ConfigGroupMapOutput) ToConfigGroupMapOutput() ConfigGroupMapOutput { return o }

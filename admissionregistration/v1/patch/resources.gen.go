@@ -101,11 +101,6 @@ func (i *MutatingAdmissionPolicyPatch) ToMutatingAdmissionPolicyPatchOutputWithC
 type MutatingAdmissionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyPatchOutput) ToMutatingAdmissionPolicyPatchOutput() MutatingAdmissionPolicyPatchOutput {
 	return o
 }
@@ -165,11 +160,6 @@ func (i MutatingAdmissionPolicyPatchArray) ToMutatingAdmissionPolicyPatchArrayOu
 type MutatingAdmissionPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyPatchArrayOutput) ToMutatingAdmissionPolicyPatchArrayOutput() MutatingAdmissionPolicyPatchArrayOutput {
 	return o
 }
@@ -212,11 +202,6 @@ func (i MutatingAdmissionPolicyPatchMap) ToMutatingAdmissionPolicyPatchMapOutput
 
 // MutatingAdmissionPolicyPatchMapOutput is an output of map[string]*MutatingAdmissionPolicyPatch.
 type MutatingAdmissionPolicyPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyPatchMapOutput) ToMutatingAdmissionPolicyPatchMapOutput() MutatingAdmissionPolicyPatchMapOutput {
@@ -323,11 +308,6 @@ func (i *MutatingAdmissionPolicyBindingPatch) ToMutatingAdmissionPolicyBindingPa
 type MutatingAdmissionPolicyBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyBindingPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingPatchOutput) ToMutatingAdmissionPolicyBindingPatchOutput() MutatingAdmissionPolicyBindingPatchOutput {
 	return o
 }
@@ -387,11 +367,6 @@ func (i MutatingAdmissionPolicyBindingPatchArray) ToMutatingAdmissionPolicyBindi
 type MutatingAdmissionPolicyBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyBindingPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingPatchArrayOutput) ToMutatingAdmissionPolicyBindingPatchArrayOutput() MutatingAdmissionPolicyBindingPatchArrayOutput {
 	return o
 }
@@ -434,11 +409,6 @@ func (i MutatingAdmissionPolicyBindingPatchMap) ToMutatingAdmissionPolicyBinding
 
 // MutatingAdmissionPolicyBindingPatchMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingPatch.
 type MutatingAdmissionPolicyBindingPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBindingPatch)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingPatchMapOutput) ToMutatingAdmissionPolicyBindingPatchMapOutput() MutatingAdmissionPolicyBindingPatchMapOutput {
@@ -545,11 +515,6 @@ func (i *MutatingWebhookConfigurationPatch) ToMutatingWebhookConfigurationPatchO
 type MutatingWebhookConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingWebhookConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationPatchOutput) ToMutatingWebhookConfigurationPatchOutput() MutatingWebhookConfigurationPatchOutput {
 	return o
 }
@@ -609,11 +574,6 @@ func (i MutatingWebhookConfigurationPatchArray) ToMutatingWebhookConfigurationPa
 type MutatingWebhookConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingWebhookConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingWebhookConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingWebhookConfigurationPatchArrayOutput) ToMutatingWebhookConfigurationPatchArrayOutput() MutatingWebhookConfigurationPatchArrayOutput {
 	return o
 }
@@ -656,11 +616,6 @@ func (i MutatingWebhookConfigurationPatchMap) ToMutatingWebhookConfigurationPatc
 
 // MutatingWebhookConfigurationPatchMapOutput is an output of map[string]*MutatingWebhookConfigurationPatch.
 type MutatingWebhookConfigurationPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingWebhookConfigurationPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingWebhookConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o MutatingWebhookConfigurationPatchMapOutput) ToMutatingWebhookConfigurationPatchMapOutput() MutatingWebhookConfigurationPatchMapOutput {
@@ -768,11 +723,6 @@ func (i *ValidatingAdmissionPolicyPatch) ToValidatingAdmissionPolicyPatchOutputW
 type ValidatingAdmissionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyPatchOutput) ToValidatingAdmissionPolicyPatchOutput() ValidatingAdmissionPolicyPatchOutput {
 	return o
 }
@@ -837,11 +787,6 @@ func (i ValidatingAdmissionPolicyPatchArray) ToValidatingAdmissionPolicyPatchArr
 type ValidatingAdmissionPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyPatchArrayOutput) ToValidatingAdmissionPolicyPatchArrayOutput() ValidatingAdmissionPolicyPatchArrayOutput {
 	return o
 }
@@ -884,11 +829,6 @@ func (i ValidatingAdmissionPolicyPatchMap) ToValidatingAdmissionPolicyPatchMapOu
 
 // ValidatingAdmissionPolicyPatchMapOutput is an output of map[string]*ValidatingAdmissionPolicyPatch.
 type ValidatingAdmissionPolicyPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyPatchMapOutput) ToValidatingAdmissionPolicyPatchMapOutput() ValidatingAdmissionPolicyPatchMapOutput {
@@ -995,11 +935,6 @@ func (i *ValidatingAdmissionPolicyBindingPatch) ToValidatingAdmissionPolicyBindi
 type ValidatingAdmissionPolicyBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyBindingPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingPatchOutput) ToValidatingAdmissionPolicyBindingPatchOutput() ValidatingAdmissionPolicyBindingPatchOutput {
 	return o
 }
@@ -1059,11 +994,6 @@ func (i ValidatingAdmissionPolicyBindingPatchArray) ToValidatingAdmissionPolicyB
 type ValidatingAdmissionPolicyBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyBindingPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingPatchArrayOutput) ToValidatingAdmissionPolicyBindingPatchArrayOutput() ValidatingAdmissionPolicyBindingPatchArrayOutput {
 	return o
 }
@@ -1106,11 +1036,6 @@ func (i ValidatingAdmissionPolicyBindingPatchMap) ToValidatingAdmissionPolicyBin
 
 // ValidatingAdmissionPolicyBindingPatchMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingPatch.
 type ValidatingAdmissionPolicyBindingPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBindingPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingPatchMapOutput) ToValidatingAdmissionPolicyBindingPatchMapOutput() ValidatingAdmissionPolicyBindingPatchMapOutput {
@@ -1217,11 +1142,6 @@ func (i *ValidatingWebhookConfigurationPatch) ToValidatingWebhookConfigurationPa
 type ValidatingWebhookConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingWebhookConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationPatchOutput) ToValidatingWebhookConfigurationPatchOutput() ValidatingWebhookConfigurationPatchOutput {
 	return o
 }
@@ -1281,11 +1201,6 @@ func (i ValidatingWebhookConfigurationPatchArray) ToValidatingWebhookConfigurati
 type ValidatingWebhookConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingWebhookConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingWebhookConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingWebhookConfigurationPatchArrayOutput) ToValidatingWebhookConfigurationPatchArrayOutput() ValidatingWebhookConfigurationPatchArrayOutput {
 	return o
 }
@@ -1328,11 +1243,6 @@ func (i ValidatingWebhookConfigurationPatchMap) ToValidatingWebhookConfiguration
 
 // ValidatingWebhookConfigurationPatchMapOutput is an output of map[string]*ValidatingWebhookConfigurationPatch.
 type ValidatingWebhookConfigurationPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingWebhookConfigurationPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingWebhookConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingWebhookConfigurationPatchMapOutput) ToValidatingWebhookConfigurationPatchMapOutput() ValidatingWebhookConfigurationPatchMapOutput {

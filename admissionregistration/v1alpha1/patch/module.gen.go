@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -180,4 +182,249 @@ var declarations = impl.Package{
 		{Interface: (*VariablePatchInput)(nil), Value: VariablePatchArgs{}},
 		{Interface: (*VariablePatchArrayInput)(nil), Value: VariablePatchArray(nil)},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (MutatingAdmissionPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicyPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*MutatingAdmissionPolicyPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicyBindingPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*MutatingAdmissionPolicyBindingPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBindingPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicyPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ValidatingAdmissionPolicyPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicyBindingPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ValidatingAdmissionPolicyBindingPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBindingPatch)(nil))
+}
+
+//go:noinline
+func (ApplyConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ApplyConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (ApplyConfigurationPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ApplyConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (AuditAnnotationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AuditAnnotationPatch)(nil))
+}
+
+//go:noinline
+func (AuditAnnotationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AuditAnnotationPatch)(nil))
+}
+
+//go:noinline
+func (ExpressionWarningPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExpressionWarningPatch)(nil))
+}
+
+//go:noinline
+func (ExpressionWarningPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ExpressionWarningPatch)(nil))
+}
+
+//go:noinline
+func (JSONPatchPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JSONPatchPatch)(nil)) }
+
+//go:noinline
+func (JSONPatchPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JSONPatchPatch)(nil)) }
+
+//go:noinline
+func (MatchConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MatchConditionPatch)(nil))
+}
+
+//go:noinline
+func (MatchConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MatchConditionPatch)(nil))
+}
+
+//go:noinline
+func (MatchResourcesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MatchResourcesPatch)(nil))
+}
+
+//go:noinline
+func (MatchResourcesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MatchResourcesPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicyPatchType)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicyBindingPatchType)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicyBindingSpecPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicyBindingSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicyBindingSpecPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicySpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MutatingAdmissionPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (MutatingAdmissionPolicySpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*MutatingAdmissionPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (MutationPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*MutationPatch)(nil)) }
+
+//go:noinline
+func (MutationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MutationPatch)(nil))
+}
+
+//go:noinline
+func (NamedRuleWithOperationsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedRuleWithOperationsPatch)(nil))
+}
+
+//go:noinline
+func (NamedRuleWithOperationsPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamedRuleWithOperationsPatch)(nil))
+}
+
+//go:noinline
+func (ParamKindPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ParamKindPatch)(nil)) }
+
+//go:noinline
+func (ParamKindPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ParamKindPatch)(nil)) }
+
+//go:noinline
+func (ParamRefPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ParamRefPatch)(nil)) }
+
+//go:noinline
+func (ParamRefPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ParamRefPatch)(nil)) }
+
+//go:noinline
+func (TypeCheckingPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypeCheckingPatch)(nil))
+}
+
+//go:noinline
+func (TypeCheckingPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypeCheckingPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyPatchType)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyBindingPatchType)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyBindingSpecPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyBindingSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicyBindingSpecPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicySpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicySpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidatingAdmissionPolicyStatusPatch)(nil))
+}
+
+//go:noinline
+func (ValidatingAdmissionPolicyStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ValidatingAdmissionPolicyStatusPatch)(nil))
+}
+
+//go:noinline
+func (ValidationPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ValidationPatch)(nil)) }
+
+//go:noinline
+func (ValidationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ValidationPatch)(nil))
+}
+
+//go:noinline
+func (VariablePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*VariablePatch)(nil)) }
+
+//go:noinline
+func (VariablePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VariablePatch)(nil))
 }

@@ -105,11 +105,6 @@ func (i *MutatingAdmissionPolicyPatch) ToMutatingAdmissionPolicyPatchOutputWithC
 type MutatingAdmissionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyPatchOutput) ToMutatingAdmissionPolicyPatchOutput() MutatingAdmissionPolicyPatchOutput {
 	return o
 }
@@ -169,11 +164,6 @@ func (i MutatingAdmissionPolicyPatchArray) ToMutatingAdmissionPolicyPatchArrayOu
 type MutatingAdmissionPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyPatchArrayOutput) ToMutatingAdmissionPolicyPatchArrayOutput() MutatingAdmissionPolicyPatchArrayOutput {
 	return o
 }
@@ -216,11 +206,6 @@ func (i MutatingAdmissionPolicyPatchMap) ToMutatingAdmissionPolicyPatchMapOutput
 
 // MutatingAdmissionPolicyPatchMapOutput is an output of map[string]*MutatingAdmissionPolicyPatch.
 type MutatingAdmissionPolicyPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyPatchMapOutput) ToMutatingAdmissionPolicyPatchMapOutput() MutatingAdmissionPolicyPatchMapOutput {
@@ -331,11 +316,6 @@ func (i *MutatingAdmissionPolicyBindingPatch) ToMutatingAdmissionPolicyBindingPa
 type MutatingAdmissionPolicyBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyBindingPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingPatchOutput) ToMutatingAdmissionPolicyBindingPatchOutput() MutatingAdmissionPolicyBindingPatchOutput {
 	return o
 }
@@ -395,11 +375,6 @@ func (i MutatingAdmissionPolicyBindingPatchArray) ToMutatingAdmissionPolicyBindi
 type MutatingAdmissionPolicyBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*MutatingAdmissionPolicyBindingPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingPatchArrayOutput) ToMutatingAdmissionPolicyBindingPatchArrayOutput() MutatingAdmissionPolicyBindingPatchArrayOutput {
 	return o
 }
@@ -442,11 +417,6 @@ func (i MutatingAdmissionPolicyBindingPatchMap) ToMutatingAdmissionPolicyBinding
 
 // MutatingAdmissionPolicyBindingPatchMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingPatch.
 type MutatingAdmissionPolicyBindingPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*MutatingAdmissionPolicyBindingPatch)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingPatchMapOutput) ToMutatingAdmissionPolicyBindingPatchMapOutput() MutatingAdmissionPolicyBindingPatchMapOutput {
@@ -558,11 +528,6 @@ func (i *ValidatingAdmissionPolicyPatch) ToValidatingAdmissionPolicyPatchOutputW
 type ValidatingAdmissionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyPatchOutput) ToValidatingAdmissionPolicyPatchOutput() ValidatingAdmissionPolicyPatchOutput {
 	return o
 }
@@ -627,11 +592,6 @@ func (i ValidatingAdmissionPolicyPatchArray) ToValidatingAdmissionPolicyPatchArr
 type ValidatingAdmissionPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyPatchArrayOutput) ToValidatingAdmissionPolicyPatchArrayOutput() ValidatingAdmissionPolicyPatchArrayOutput {
 	return o
 }
@@ -674,11 +634,6 @@ func (i ValidatingAdmissionPolicyPatchMap) ToValidatingAdmissionPolicyPatchMapOu
 
 // ValidatingAdmissionPolicyPatchMapOutput is an output of map[string]*ValidatingAdmissionPolicyPatch.
 type ValidatingAdmissionPolicyPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyPatchMapOutput) ToValidatingAdmissionPolicyPatchMapOutput() ValidatingAdmissionPolicyPatchMapOutput {
@@ -789,11 +744,6 @@ func (i *ValidatingAdmissionPolicyBindingPatch) ToValidatingAdmissionPolicyBindi
 type ValidatingAdmissionPolicyBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyBindingPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingPatchOutput) ToValidatingAdmissionPolicyBindingPatchOutput() ValidatingAdmissionPolicyBindingPatchOutput {
 	return o
 }
@@ -853,11 +803,6 @@ func (i ValidatingAdmissionPolicyBindingPatchArray) ToValidatingAdmissionPolicyB
 type ValidatingAdmissionPolicyBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ValidatingAdmissionPolicyBindingPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingPatchArrayOutput) ToValidatingAdmissionPolicyBindingPatchArrayOutput() ValidatingAdmissionPolicyBindingPatchArrayOutput {
 	return o
 }
@@ -900,11 +845,6 @@ func (i ValidatingAdmissionPolicyBindingPatchMap) ToValidatingAdmissionPolicyBin
 
 // ValidatingAdmissionPolicyBindingPatchMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingPatch.
 type ValidatingAdmissionPolicyBindingPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ValidatingAdmissionPolicyBindingPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingPatchMapOutput) ToValidatingAdmissionPolicyBindingPatchMapOutput() ValidatingAdmissionPolicyBindingPatchMapOutput {

@@ -51,11 +51,6 @@ func (i ApplyConfigurationPatchArgs) ToApplyConfigurationPatchOutputWithContext(
 type ApplyConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ApplyConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ApplyConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o ApplyConfigurationPatchOutput) ToApplyConfigurationPatchOutput() ApplyConfigurationPatchOutput {
 	return o
 }
@@ -124,11 +119,6 @@ func (i *ptrToApplyConfigurationPatch) ToApplyConfigurationPatchPtrOutputWithCon
 type ApplyConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ApplyConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ApplyConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o ApplyConfigurationPatchPtrOutput) ToApplyConfigurationPatchPtrOutput() ApplyConfigurationPatchPtrOutput {
 	return o
 }
@@ -192,11 +182,6 @@ func (i AuditAnnotationPatchArgs) ToAuditAnnotationPatchOutputWithContext(ctx co
 type AuditAnnotationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditAnnotationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AuditAnnotationPatch)(nil))
-}
-
-//go:noinline
 func (o AuditAnnotationPatchOutput) ToAuditAnnotationPatchOutput() AuditAnnotationPatchOutput {
 	return o
 }
@@ -244,11 +229,6 @@ func (i AuditAnnotationPatchArray) ToAuditAnnotationPatchArrayOutputWithContext(
 
 // AuditAnnotationPatchArrayOutput is an output of []AuditAnnotationPatch.
 type AuditAnnotationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AuditAnnotationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AuditAnnotationPatch)(nil))
-}
 
 //go:noinline
 func (o AuditAnnotationPatchArrayOutput) ToAuditAnnotationPatchArrayOutput() AuditAnnotationPatchArrayOutput {
@@ -309,11 +289,6 @@ func (i ExpressionWarningPatchArgs) ToExpressionWarningPatchOutputWithContext(ct
 type ExpressionWarningPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExpressionWarningPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExpressionWarningPatch)(nil))
-}
-
-//go:noinline
 func (o ExpressionWarningPatchOutput) ToExpressionWarningPatchOutput() ExpressionWarningPatchOutput {
 	return o
 }
@@ -361,11 +336,6 @@ func (i ExpressionWarningPatchArray) ToExpressionWarningPatchArrayOutputWithCont
 
 // ExpressionWarningPatchArrayOutput is an output of []ExpressionWarningPatch.
 type ExpressionWarningPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExpressionWarningPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ExpressionWarningPatch)(nil))
-}
 
 //go:noinline
 func (o ExpressionWarningPatchArrayOutput) ToExpressionWarningPatchArrayOutput() ExpressionWarningPatchArrayOutput {
@@ -418,9 +388,6 @@ func (i JSONPatchPatchArgs) ToJSONPatchPatchOutputWithContext(ctx context.Contex
 
 // JSONPatchPatchOutput is an output of JSONPatchPatch.
 type JSONPatchPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONPatchPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JSONPatchPatch)(nil)) }
 
 //go:noinline
 func (o JSONPatchPatchOutput) ToJSONPatchPatchOutput() JSONPatchPatchOutput { return o }
@@ -487,9 +454,6 @@ func (i *ptrToJSONPatchPatch) ToJSONPatchPatchPtrOutputWithContext(ctx context.C
 type JSONPatchPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONPatchPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JSONPatchPatch)(nil)) }
-
-//go:noinline
 func (o JSONPatchPatchPtrOutput) ToJSONPatchPatchPtrOutput() JSONPatchPatchPtrOutput { return o }
 
 //go:noinline
@@ -551,11 +515,6 @@ func (i MatchConditionPatchArgs) ToMatchConditionPatchOutputWithContext(ctx cont
 type MatchConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MatchConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MatchConditionPatch)(nil))
-}
-
-//go:noinline
 func (o MatchConditionPatchOutput) ToMatchConditionPatchOutput() MatchConditionPatchOutput { return o }
 
 //go:noinline
@@ -601,11 +560,6 @@ func (i MatchConditionPatchArray) ToMatchConditionPatchArrayOutputWithContext(ct
 
 // MatchConditionPatchArrayOutput is an output of []MatchConditionPatch.
 type MatchConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MatchConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MatchConditionPatch)(nil))
-}
 
 //go:noinline
 func (o MatchConditionPatchArrayOutput) ToMatchConditionPatchArrayOutput() MatchConditionPatchArrayOutput {
@@ -676,11 +630,6 @@ func (i MatchResourcesPatchArgs) ToMatchResourcesPatchOutputWithContext(ctx cont
 
 // MatchResourcesPatchOutput is an output of MatchResourcesPatch.
 type MatchResourcesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MatchResourcesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MatchResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o MatchResourcesPatchOutput) ToMatchResourcesPatchOutput() MatchResourcesPatchOutput { return o }
@@ -767,11 +716,6 @@ func (i *ptrToMatchResourcesPatch) ToMatchResourcesPatchPtrOutputWithContext(ctx
 
 // MatchResourcesPatchPtrOutput is an output of *MatchResourcesPatch.
 type MatchResourcesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MatchResourcesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MatchResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o MatchResourcesPatchPtrOutput) ToMatchResourcesPatchPtrOutput() MatchResourcesPatchPtrOutput {
@@ -865,11 +809,6 @@ func (i MutatingAdmissionPolicyPatchTypeArgs) ToMutatingAdmissionPolicyPatchType
 type MutatingAdmissionPolicyPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicyPatchType)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyPatchTypeOutput) ToMutatingAdmissionPolicyPatchTypeOutput() MutatingAdmissionPolicyPatchTypeOutput {
 	return o
 }
@@ -951,11 +890,6 @@ func (i MutatingAdmissionPolicyBindingPatchTypeArgs) ToMutatingAdmissionPolicyBi
 type MutatingAdmissionPolicyBindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicyBindingPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicyBindingPatchType)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicyBindingPatchTypeOutput) ToMutatingAdmissionPolicyBindingPatchTypeOutput() MutatingAdmissionPolicyBindingPatchTypeOutput {
 	return o
 }
@@ -1031,11 +965,6 @@ func (i MutatingAdmissionPolicyBindingSpecPatchArgs) ToMutatingAdmissionPolicyBi
 
 // MutatingAdmissionPolicyBindingSpecPatchOutput is an output of MutatingAdmissionPolicyBindingSpecPatch.
 type MutatingAdmissionPolicyBindingSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicyBindingSpecPatch)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingSpecPatchOutput) ToMutatingAdmissionPolicyBindingSpecPatchOutput() MutatingAdmissionPolicyBindingSpecPatchOutput {
@@ -1114,11 +1043,6 @@ func (i *ptrToMutatingAdmissionPolicyBindingSpecPatch) ToMutatingAdmissionPolicy
 
 // MutatingAdmissionPolicyBindingSpecPatchPtrOutput is an output of *MutatingAdmissionPolicyBindingSpecPatch.
 type MutatingAdmissionPolicyBindingSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicyBindingSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicyBindingSpecPatch)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicyBindingSpecPatchPtrOutput) ToMutatingAdmissionPolicyBindingSpecPatchPtrOutput() MutatingAdmissionPolicyBindingSpecPatchPtrOutput {
@@ -1212,11 +1136,6 @@ func (i MutatingAdmissionPolicySpecPatchArgs) ToMutatingAdmissionPolicySpecPatch
 
 // MutatingAdmissionPolicySpecPatchOutput is an output of MutatingAdmissionPolicySpecPatch.
 type MutatingAdmissionPolicySpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutatingAdmissionPolicySpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MutatingAdmissionPolicySpecPatch)(nil))
-}
 
 //go:noinline
 func (o MutatingAdmissionPolicySpecPatchOutput) ToMutatingAdmissionPolicySpecPatchOutput() MutatingAdmissionPolicySpecPatchOutput {
@@ -1317,11 +1236,6 @@ func (i *ptrToMutatingAdmissionPolicySpecPatch) ToMutatingAdmissionPolicySpecPat
 type MutatingAdmissionPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutatingAdmissionPolicySpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MutatingAdmissionPolicySpecPatch)(nil))
-}
-
-//go:noinline
 func (o MutatingAdmissionPolicySpecPatchPtrOutput) ToMutatingAdmissionPolicySpecPatchPtrOutput() MutatingAdmissionPolicySpecPatchPtrOutput {
 	return o
 }
@@ -1417,9 +1331,6 @@ func (i MutationPatchArgs) ToMutationPatchOutputWithContext(ctx context.Context)
 type MutationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MutationPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*MutationPatch)(nil)) }
-
-//go:noinline
 func (o MutationPatchOutput) ToMutationPatchOutput() MutationPatchOutput { return o }
 
 //go:noinline
@@ -1468,11 +1379,6 @@ func (i MutationPatchArray) ToMutationPatchArrayOutputWithContext(ctx context.Co
 
 // MutationPatchArrayOutput is an output of []MutationPatch.
 type MutationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MutationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MutationPatch)(nil))
-}
 
 //go:noinline
 func (o MutationPatchArrayOutput) ToMutationPatchArrayOutput() MutationPatchArrayOutput { return o }
@@ -1547,11 +1453,6 @@ func (i NamedRuleWithOperationsPatchArgs) ToNamedRuleWithOperationsPatchOutputWi
 type NamedRuleWithOperationsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedRuleWithOperationsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedRuleWithOperationsPatch)(nil))
-}
-
-//go:noinline
 func (o NamedRuleWithOperationsPatchOutput) ToNamedRuleWithOperationsPatchOutput() NamedRuleWithOperationsPatchOutput {
 	return o
 }
@@ -1621,11 +1522,6 @@ func (i NamedRuleWithOperationsPatchArray) ToNamedRuleWithOperationsPatchArrayOu
 type NamedRuleWithOperationsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedRuleWithOperationsPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamedRuleWithOperationsPatch)(nil))
-}
-
-//go:noinline
 func (o NamedRuleWithOperationsPatchArrayOutput) ToNamedRuleWithOperationsPatchArrayOutput() NamedRuleWithOperationsPatchArrayOutput {
 	return o
 }
@@ -1680,9 +1576,6 @@ func (i ParamKindPatchArgs) ToParamKindPatchOutputWithContext(ctx context.Contex
 
 // ParamKindPatchOutput is an output of ParamKindPatch.
 type ParamKindPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParamKindPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ParamKindPatch)(nil)) }
 
 //go:noinline
 func (o ParamKindPatchOutput) ToParamKindPatchOutput() ParamKindPatchOutput { return o }
@@ -1752,9 +1645,6 @@ func (i *ptrToParamKindPatch) ToParamKindPatchPtrOutputWithContext(ctx context.C
 
 // ParamKindPatchPtrOutput is an output of *ParamKindPatch.
 type ParamKindPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParamKindPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ParamKindPatch)(nil)) }
 
 //go:noinline
 func (o ParamKindPatchPtrOutput) ToParamKindPatchPtrOutput() ParamKindPatchPtrOutput { return o }
@@ -1827,9 +1717,6 @@ func (i ParamRefPatchArgs) ToParamRefPatchOutputWithContext(ctx context.Context)
 
 // ParamRefPatchOutput is an output of ParamRefPatch.
 type ParamRefPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParamRefPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ParamRefPatch)(nil)) }
 
 //go:noinline
 func (o ParamRefPatchOutput) ToParamRefPatchOutput() ParamRefPatchOutput { return o }
@@ -1909,9 +1796,6 @@ func (i *ptrToParamRefPatch) ToParamRefPatchPtrOutputWithContext(ctx context.Con
 type ParamRefPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ParamRefPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ParamRefPatch)(nil)) }
-
-//go:noinline
 func (o ParamRefPatchPtrOutput) ToParamRefPatchPtrOutput() ParamRefPatchPtrOutput { return o }
 
 //go:noinline
@@ -1982,11 +1866,6 @@ func (i TypeCheckingPatchArgs) ToTypeCheckingPatchOutputWithContext(ctx context.
 type TypeCheckingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TypeCheckingPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypeCheckingPatch)(nil))
-}
-
-//go:noinline
 func (o TypeCheckingPatchOutput) ToTypeCheckingPatchOutput() TypeCheckingPatchOutput { return o }
 
 //go:noinline
@@ -2051,11 +1930,6 @@ func (i *ptrToTypeCheckingPatch) ToTypeCheckingPatchPtrOutputWithContext(ctx con
 
 // TypeCheckingPatchPtrOutput is an output of *TypeCheckingPatch.
 type TypeCheckingPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypeCheckingPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypeCheckingPatch)(nil))
-}
 
 //go:noinline
 func (o TypeCheckingPatchPtrOutput) ToTypeCheckingPatchPtrOutput() TypeCheckingPatchPtrOutput {
@@ -2131,11 +2005,6 @@ func (i ValidatingAdmissionPolicyPatchTypeArgs) ToValidatingAdmissionPolicyPatch
 
 // ValidatingAdmissionPolicyPatchTypeOutput is an output of ValidatingAdmissionPolicyPatchType.
 type ValidatingAdmissionPolicyPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyPatchType)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyPatchTypeOutput) ToValidatingAdmissionPolicyPatchTypeOutput() ValidatingAdmissionPolicyPatchTypeOutput {
@@ -2224,11 +2093,6 @@ func (i ValidatingAdmissionPolicyBindingPatchTypeArgs) ToValidatingAdmissionPoli
 type ValidatingAdmissionPolicyBindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyBindingPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyBindingPatchType)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyBindingPatchTypeOutput) ToValidatingAdmissionPolicyBindingPatchTypeOutput() ValidatingAdmissionPolicyBindingPatchTypeOutput {
 	return o
 }
@@ -2308,11 +2172,6 @@ func (i ValidatingAdmissionPolicyBindingSpecPatchArgs) ToValidatingAdmissionPoli
 
 // ValidatingAdmissionPolicyBindingSpecPatchOutput is an output of ValidatingAdmissionPolicyBindingSpecPatch.
 type ValidatingAdmissionPolicyBindingSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyBindingSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingSpecPatchOutput) ToValidatingAdmissionPolicyBindingSpecPatchOutput() ValidatingAdmissionPolicyBindingSpecPatchOutput {
@@ -2396,11 +2255,6 @@ func (i *ptrToValidatingAdmissionPolicyBindingSpecPatch) ToValidatingAdmissionPo
 
 // ValidatingAdmissionPolicyBindingSpecPatchPtrOutput is an output of *ValidatingAdmissionPolicyBindingSpecPatch.
 type ValidatingAdmissionPolicyBindingSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyBindingSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyBindingSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyBindingSpecPatchPtrOutput) ToValidatingAdmissionPolicyBindingSpecPatchPtrOutput() ValidatingAdmissionPolicyBindingSpecPatchPtrOutput {
@@ -2501,11 +2355,6 @@ func (i ValidatingAdmissionPolicySpecPatchArgs) ToValidatingAdmissionPolicySpecP
 type ValidatingAdmissionPolicySpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicySpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicySpecPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicySpecPatchOutput) ToValidatingAdmissionPolicySpecPatchOutput() ValidatingAdmissionPolicySpecPatchOutput {
 	return o
 }
@@ -2602,11 +2451,6 @@ func (i *ptrToValidatingAdmissionPolicySpecPatch) ToValidatingAdmissionPolicySpe
 
 // ValidatingAdmissionPolicySpecPatchPtrOutput is an output of *ValidatingAdmissionPolicySpecPatch.
 type ValidatingAdmissionPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicySpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicySpecPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicySpecPatchPtrOutput) ToValidatingAdmissionPolicySpecPatchPtrOutput() ValidatingAdmissionPolicySpecPatchPtrOutput {
@@ -2706,11 +2550,6 @@ func (i ValidatingAdmissionPolicyStatusPatchArgs) ToValidatingAdmissionPolicySta
 type ValidatingAdmissionPolicyStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidatingAdmissionPolicyStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidatingAdmissionPolicyStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ValidatingAdmissionPolicyStatusPatchOutput) ToValidatingAdmissionPolicyStatusPatchOutput() ValidatingAdmissionPolicyStatusPatchOutput {
 	return o
 }
@@ -2787,11 +2626,6 @@ func (i *ptrToValidatingAdmissionPolicyStatusPatch) ToValidatingAdmissionPolicyS
 
 // ValidatingAdmissionPolicyStatusPatchPtrOutput is an output of *ValidatingAdmissionPolicyStatusPatch.
 type ValidatingAdmissionPolicyStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidatingAdmissionPolicyStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ValidatingAdmissionPolicyStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ValidatingAdmissionPolicyStatusPatchPtrOutput) ToValidatingAdmissionPolicyStatusPatchPtrOutput() ValidatingAdmissionPolicyStatusPatchPtrOutput {
@@ -2873,9 +2707,6 @@ func (i ValidationPatchArgs) ToValidationPatchOutputWithContext(ctx context.Cont
 type ValidationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidationPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ValidationPatch)(nil)) }
-
-//go:noinline
 func (o ValidationPatchOutput) ToValidationPatchOutput() ValidationPatchOutput { return o }
 
 //go:noinline
@@ -2929,11 +2760,6 @@ func (i ValidationPatchArray) ToValidationPatchArrayOutputWithContext(ctx contex
 
 // ValidationPatchArrayOutput is an output of []ValidationPatch.
 type ValidationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ValidationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ValidationPatch)(nil))
-}
 
 //go:noinline
 func (o ValidationPatchArrayOutput) ToValidationPatchArrayOutput() ValidationPatchArrayOutput {
@@ -2992,9 +2818,6 @@ func (i VariablePatchArgs) ToVariablePatchOutputWithContext(ctx context.Context)
 type VariablePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VariablePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*VariablePatch)(nil)) }
-
-//go:noinline
 func (o VariablePatchOutput) ToVariablePatchOutput() VariablePatchOutput { return o }
 
 //go:noinline
@@ -3038,11 +2861,6 @@ func (i VariablePatchArray) ToVariablePatchArrayOutputWithContext(ctx context.Co
 
 // VariablePatchArrayOutput is an output of []VariablePatch.
 type VariablePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VariablePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VariablePatch)(nil))
-}
 
 //go:noinline
 func (o VariablePatchArrayOutput) ToVariablePatchArrayOutput() VariablePatchArrayOutput { return o }

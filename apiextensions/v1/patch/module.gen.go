@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -121,4 +123,225 @@ var declarations = impl.Package{
 		{Interface: (*WebhookConversionPatchInput)(nil), Value: WebhookConversionPatchArgs{}},
 		{Interface: (*WebhookConversionPatchPtrInput)(nil), Value: WebhookConversionPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CustomResourceDefinitionPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceDefinitionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CustomResourceDefinitionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CustomResourceDefinitionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceColumnDefinitionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceColumnDefinitionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceColumnDefinitionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CustomResourceColumnDefinitionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceConversionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceConversionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceConversionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceConversionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionPatchType)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionConditionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CustomResourceDefinitionConditionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionNamesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionNamesPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionNamesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceDefinitionNamesPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionSpecPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceDefinitionSpecPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionStatusPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceDefinitionStatusPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionVersionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceDefinitionVersionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceDefinitionVersionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CustomResourceDefinitionVersionPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourceScalePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceSubresourceScalePatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourceScalePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceSubresourceScalePatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourceStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceSubresourceStatusPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourcesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceSubresourcesPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceSubresourcesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceSubresourcesPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceValidationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CustomResourceValidationPatch)(nil))
+}
+
+//go:noinline
+func (CustomResourceValidationPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CustomResourceValidationPatch)(nil))
+}
+
+//go:noinline
+func (ExternalDocumentationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExternalDocumentationPatch)(nil))
+}
+
+//go:noinline
+func (ExternalDocumentationPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExternalDocumentationPatch)(nil))
+}
+
+//go:noinline
+func (JSONPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JSONPatch)(nil)) }
+
+//go:noinline
+func (JSONSchemaPropsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JSONSchemaPropsPatch)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*JSONSchemaPropsPatch)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]JSONSchemaPropsPatch)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsOrArrayPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JSONSchemaPropsOrArrayPatch)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsOrBoolPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JSONSchemaPropsOrBoolPatch)(nil))
+}
+
+//go:noinline
+func (JSONSchemaPropsOrStringArrayPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JSONSchemaPropsOrStringArrayPatch)(nil))
+}
+
+//go:noinline
+func (SelectableFieldPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelectableFieldPatch)(nil))
+}
+
+//go:noinline
+func (SelectableFieldPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]SelectableFieldPatch)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceReferencePatch)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceReferencePatch)(nil))
+}
+
+//go:noinline
+func (ValidationRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ValidationRulePatch)(nil))
+}
+
+//go:noinline
+func (ValidationRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ValidationRulePatch)(nil))
+}
+
+//go:noinline
+func (WebhookClientConfigPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WebhookClientConfigPatch)(nil))
+}
+
+//go:noinline
+func (WebhookClientConfigPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WebhookClientConfigPatch)(nil))
+}
+
+//go:noinline
+func (WebhookConversionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WebhookConversionPatch)(nil))
+}
+
+//go:noinline
+func (WebhookConversionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WebhookConversionPatch)(nil))
 }

@@ -72,11 +72,6 @@ func (i CustomResourceColumnDefinitionPatchArgs) ToCustomResourceColumnDefinitio
 type CustomResourceColumnDefinitionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceColumnDefinitionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceColumnDefinitionPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceColumnDefinitionPatchOutput) ToCustomResourceColumnDefinitionPatchOutput() CustomResourceColumnDefinitionPatchOutput {
 	return o
 }
@@ -146,11 +141,6 @@ func (i CustomResourceColumnDefinitionPatchArray) ToCustomResourceColumnDefiniti
 type CustomResourceColumnDefinitionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceColumnDefinitionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CustomResourceColumnDefinitionPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceColumnDefinitionPatchArrayOutput) ToCustomResourceColumnDefinitionPatchArrayOutput() CustomResourceColumnDefinitionPatchArrayOutput {
 	return o
 }
@@ -207,11 +197,6 @@ func (i CustomResourceConversionPatchArgs) ToCustomResourceConversionPatchOutput
 
 // CustomResourceConversionPatchOutput is an output of CustomResourceConversionPatch.
 type CustomResourceConversionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceConversionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceConversionPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceConversionPatchOutput) ToCustomResourceConversionPatchOutput() CustomResourceConversionPatchOutput {
@@ -285,11 +270,6 @@ func (i *ptrToCustomResourceConversionPatch) ToCustomResourceConversionPatchPtrO
 
 // CustomResourceConversionPatchPtrOutput is an output of *CustomResourceConversionPatch.
 type CustomResourceConversionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceConversionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceConversionPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceConversionPatchPtrOutput) ToCustomResourceConversionPatchPtrOutput() CustomResourceConversionPatchPtrOutput {
@@ -370,11 +350,6 @@ func (i CustomResourceDefinitionPatchTypeArgs) ToCustomResourceDefinitionPatchTy
 
 // CustomResourceDefinitionPatchTypeOutput is an output of CustomResourceDefinitionPatchType.
 type CustomResourceDefinitionPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionPatchType)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionPatchTypeOutput) ToCustomResourceDefinitionPatchTypeOutput() CustomResourceDefinitionPatchTypeOutput {
@@ -471,11 +446,6 @@ func (i CustomResourceDefinitionConditionPatchArgs) ToCustomResourceDefinitionCo
 type CustomResourceDefinitionConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionConditionPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionConditionPatchOutput) ToCustomResourceDefinitionConditionPatchOutput() CustomResourceDefinitionConditionPatchOutput {
 	return o
 }
@@ -543,11 +513,6 @@ func (i CustomResourceDefinitionConditionPatchArray) ToCustomResourceDefinitionC
 
 // CustomResourceDefinitionConditionPatchArrayOutput is an output of []CustomResourceDefinitionConditionPatch.
 type CustomResourceDefinitionConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CustomResourceDefinitionConditionPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionConditionPatchArrayOutput) ToCustomResourceDefinitionConditionPatchArrayOutput() CustomResourceDefinitionConditionPatchArrayOutput {
@@ -622,11 +587,6 @@ func (i CustomResourceDefinitionNamesPatchArgs) ToCustomResourceDefinitionNamesP
 
 // CustomResourceDefinitionNamesPatchOutput is an output of CustomResourceDefinitionNamesPatch.
 type CustomResourceDefinitionNamesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionNamesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionNamesPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionNamesPatchOutput) ToCustomResourceDefinitionNamesPatchOutput() CustomResourceDefinitionNamesPatchOutput {
@@ -720,11 +680,6 @@ func (i *ptrToCustomResourceDefinitionNamesPatch) ToCustomResourceDefinitionName
 
 // CustomResourceDefinitionNamesPatchPtrOutput is an output of *CustomResourceDefinitionNamesPatch.
 type CustomResourceDefinitionNamesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionNamesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceDefinitionNamesPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionNamesPatchPtrOutput) ToCustomResourceDefinitionNamesPatchPtrOutput() CustomResourceDefinitionNamesPatchPtrOutput {
@@ -831,11 +786,6 @@ func (i CustomResourceDefinitionSpecPatchArgs) ToCustomResourceDefinitionSpecPat
 type CustomResourceDefinitionSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionSpecPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionSpecPatchOutput) ToCustomResourceDefinitionSpecPatchOutput() CustomResourceDefinitionSpecPatchOutput {
 	return o
 }
@@ -927,11 +877,6 @@ func (i *ptrToCustomResourceDefinitionSpecPatch) ToCustomResourceDefinitionSpecP
 
 // CustomResourceDefinitionSpecPatchPtrOutput is an output of *CustomResourceDefinitionSpecPatch.
 type CustomResourceDefinitionSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceDefinitionSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionSpecPatchPtrOutput) ToCustomResourceDefinitionSpecPatchPtrOutput() CustomResourceDefinitionSpecPatchPtrOutput {
@@ -1030,11 +975,6 @@ func (i CustomResourceDefinitionStatusPatchArgs) ToCustomResourceDefinitionStatu
 type CustomResourceDefinitionStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionStatusPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionStatusPatchOutput) ToCustomResourceDefinitionStatusPatchOutput() CustomResourceDefinitionStatusPatchOutput {
 	return o
 }
@@ -1116,11 +1056,6 @@ func (i *ptrToCustomResourceDefinitionStatusPatch) ToCustomResourceDefinitionSta
 
 // CustomResourceDefinitionStatusPatchPtrOutput is an output of *CustomResourceDefinitionStatusPatch.
 type CustomResourceDefinitionStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceDefinitionStatusPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionStatusPatchPtrOutput) ToCustomResourceDefinitionStatusPatchPtrOutput() CustomResourceDefinitionStatusPatchPtrOutput {
@@ -1229,11 +1164,6 @@ func (i CustomResourceDefinitionVersionPatchArgs) ToCustomResourceDefinitionVers
 type CustomResourceDefinitionVersionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionVersionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceDefinitionVersionPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionVersionPatchOutput) ToCustomResourceDefinitionVersionPatchOutput() CustomResourceDefinitionVersionPatchOutput {
 	return o
 }
@@ -1318,11 +1248,6 @@ func (i CustomResourceDefinitionVersionPatchArray) ToCustomResourceDefinitionVer
 type CustomResourceDefinitionVersionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionVersionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CustomResourceDefinitionVersionPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionVersionPatchArrayOutput) ToCustomResourceDefinitionVersionPatchArrayOutput() CustomResourceDefinitionVersionPatchArrayOutput {
 	return o
 }
@@ -1383,11 +1308,6 @@ func (i CustomResourceSubresourceScalePatchArgs) ToCustomResourceSubresourceScal
 
 // CustomResourceSubresourceScalePatchOutput is an output of CustomResourceSubresourceScalePatch.
 type CustomResourceSubresourceScalePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceSubresourceScalePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceSubresourceScalePatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceSubresourceScalePatchOutput) ToCustomResourceSubresourceScalePatchOutput() CustomResourceSubresourceScalePatchOutput {
@@ -1468,11 +1388,6 @@ func (i *ptrToCustomResourceSubresourceScalePatch) ToCustomResourceSubresourceSc
 type CustomResourceSubresourceScalePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceSubresourceScalePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceSubresourceScalePatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceSubresourceScalePatchPtrOutput) ToCustomResourceSubresourceScalePatchPtrOutput() CustomResourceSubresourceScalePatchPtrOutput {
 	return o
 }
@@ -1537,11 +1452,6 @@ func (i CustomResourceSubresourceStatusPatchArgs) ToCustomResourceSubresourceSta
 type CustomResourceSubresourceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceSubresourceStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceSubresourceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceSubresourceStatusPatchOutput) ToCustomResourceSubresourceStatusPatchOutput() CustomResourceSubresourceStatusPatchOutput {
 	return o
 }
@@ -1593,11 +1503,6 @@ func (i CustomResourceSubresourcesPatchArgs) ToCustomResourceSubresourcesPatchOu
 
 // CustomResourceSubresourcesPatchOutput is an output of CustomResourceSubresourcesPatch.
 type CustomResourceSubresourcesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceSubresourcesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceSubresourcesPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceSubresourcesPatchOutput) ToCustomResourceSubresourcesPatchOutput() CustomResourceSubresourcesPatchOutput {
@@ -1673,11 +1578,6 @@ func (i *ptrToCustomResourceSubresourcesPatch) ToCustomResourceSubresourcesPatch
 type CustomResourceSubresourcesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceSubresourcesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceSubresourcesPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceSubresourcesPatchPtrOutput) ToCustomResourceSubresourcesPatchPtrOutput() CustomResourceSubresourcesPatchPtrOutput {
 	return o
 }
@@ -1740,11 +1640,6 @@ func (i CustomResourceValidationPatchArgs) ToCustomResourceValidationPatchOutput
 
 // CustomResourceValidationPatchOutput is an output of CustomResourceValidationPatch.
 type CustomResourceValidationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceValidationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CustomResourceValidationPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceValidationPatchOutput) ToCustomResourceValidationPatchOutput() CustomResourceValidationPatchOutput {
@@ -1815,11 +1710,6 @@ func (i *ptrToCustomResourceValidationPatch) ToCustomResourceValidationPatchPtrO
 type CustomResourceValidationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceValidationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceValidationPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceValidationPatchPtrOutput) ToCustomResourceValidationPatchPtrOutput() CustomResourceValidationPatchPtrOutput {
 	return o
 }
@@ -1881,11 +1771,6 @@ func (i ExternalDocumentationPatchArgs) ToExternalDocumentationPatchOutputWithCo
 
 // ExternalDocumentationPatchOutput is an output of ExternalDocumentationPatch.
 type ExternalDocumentationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalDocumentationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalDocumentationPatch)(nil))
-}
 
 //go:noinline
 func (o ExternalDocumentationPatchOutput) ToExternalDocumentationPatchOutput() ExternalDocumentationPatchOutput {
@@ -1961,11 +1846,6 @@ func (i *ptrToExternalDocumentationPatch) ToExternalDocumentationPatchPtrOutputW
 type ExternalDocumentationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalDocumentationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalDocumentationPatch)(nil))
-}
-
-//go:noinline
 func (o ExternalDocumentationPatchPtrOutput) ToExternalDocumentationPatchPtrOutput() ExternalDocumentationPatchPtrOutput {
 	return o
 }
@@ -2019,9 +1899,6 @@ func (i JSONPatchArgs) ToJSONPatchOutputWithContext(ctx context.Context) JSONPat
 
 // JSONPatchOutput is an output of JSONPatch.
 type JSONPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JSONPatch)(nil)) }
 
 //go:noinline
 func (o JSONPatchOutput) ToJSONPatchOutput() JSONPatchOutput { return o }
@@ -2239,11 +2116,6 @@ func (i JSONSchemaPropsPatchArgs) ToJSONSchemaPropsPatchOutputWithContext(ctx co
 
 // JSONSchemaPropsPatchOutput is an output of JSONSchemaPropsPatch.
 type JSONSchemaPropsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONSchemaPropsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JSONSchemaPropsPatch)(nil))
-}
 
 //go:noinline
 func (o JSONSchemaPropsPatchOutput) ToJSONSchemaPropsPatchOutput() JSONSchemaPropsPatchOutput {
@@ -2529,11 +2401,6 @@ func (i *ptrToJSONSchemaPropsPatch) ToJSONSchemaPropsPatchPtrOutputWithContext(c
 type JSONSchemaPropsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONSchemaPropsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*JSONSchemaPropsPatch)(nil))
-}
-
-//go:noinline
 func (o JSONSchemaPropsPatchPtrOutput) ToJSONSchemaPropsPatchPtrOutput() JSONSchemaPropsPatchPtrOutput {
 	return o
 }
@@ -2798,11 +2665,6 @@ func (i JSONSchemaPropsPatchArray) ToJSONSchemaPropsPatchArrayOutputWithContext(
 type JSONSchemaPropsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONSchemaPropsPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]JSONSchemaPropsPatch)(nil))
-}
-
-//go:noinline
 func (o JSONSchemaPropsPatchArrayOutput) ToJSONSchemaPropsPatchArrayOutput() JSONSchemaPropsPatchArrayOutput {
 	return o
 }
@@ -2852,11 +2714,6 @@ func (i JSONSchemaPropsOrArrayPatchArgs) ToJSONSchemaPropsOrArrayPatchOutputWith
 type JSONSchemaPropsOrArrayPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONSchemaPropsOrArrayPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JSONSchemaPropsOrArrayPatch)(nil))
-}
-
-//go:noinline
 func (o JSONSchemaPropsOrArrayPatchOutput) ToJSONSchemaPropsOrArrayPatchOutput() JSONSchemaPropsOrArrayPatchOutput {
 	return o
 }
@@ -2901,11 +2758,6 @@ func (i JSONSchemaPropsOrBoolPatchArgs) ToJSONSchemaPropsOrBoolPatchOutputWithCo
 type JSONSchemaPropsOrBoolPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JSONSchemaPropsOrBoolPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JSONSchemaPropsOrBoolPatch)(nil))
-}
-
-//go:noinline
 func (o JSONSchemaPropsOrBoolPatchOutput) ToJSONSchemaPropsOrBoolPatchOutput() JSONSchemaPropsOrBoolPatchOutput {
 	return o
 }
@@ -2948,11 +2800,6 @@ func (i JSONSchemaPropsOrStringArrayPatchArgs) ToJSONSchemaPropsOrStringArrayPat
 
 // JSONSchemaPropsOrStringArrayPatchOutput is an output of JSONSchemaPropsOrStringArrayPatch.
 type JSONSchemaPropsOrStringArrayPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JSONSchemaPropsOrStringArrayPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JSONSchemaPropsOrStringArrayPatch)(nil))
-}
 
 //go:noinline
 func (o JSONSchemaPropsOrStringArrayPatchOutput) ToJSONSchemaPropsOrStringArrayPatchOutput() JSONSchemaPropsOrStringArrayPatchOutput {
@@ -3004,11 +2851,6 @@ func (i SelectableFieldPatchArgs) ToSelectableFieldPatchOutputWithContext(ctx co
 type SelectableFieldPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelectableFieldPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelectableFieldPatch)(nil))
-}
-
-//go:noinline
 func (o SelectableFieldPatchOutput) ToSelectableFieldPatchOutput() SelectableFieldPatchOutput {
 	return o
 }
@@ -3051,11 +2893,6 @@ func (i SelectableFieldPatchArray) ToSelectableFieldPatchArrayOutputWithContext(
 
 // SelectableFieldPatchArrayOutput is an output of []SelectableFieldPatch.
 type SelectableFieldPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelectableFieldPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]SelectableFieldPatch)(nil))
-}
 
 //go:noinline
 func (o SelectableFieldPatchArrayOutput) ToSelectableFieldPatchArrayOutput() SelectableFieldPatchArrayOutput {
@@ -3122,11 +2959,6 @@ func (i ServiceReferencePatchArgs) ToServiceReferencePatchOutputWithContext(ctx 
 
 // ServiceReferencePatchOutput is an output of ServiceReferencePatch.
 type ServiceReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ServiceReferencePatchOutput) ToServiceReferencePatchOutput() ServiceReferencePatchOutput {
@@ -3210,11 +3042,6 @@ func (i *ptrToServiceReferencePatch) ToServiceReferencePatchPtrOutputWithContext
 
 // ServiceReferencePatchPtrOutput is an output of *ServiceReferencePatch.
 type ServiceReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ServiceReferencePatchPtrOutput) ToServiceReferencePatchPtrOutput() ServiceReferencePatchPtrOutput {
@@ -3311,11 +3138,6 @@ func (i ValidationRulePatchArgs) ToValidationRulePatchOutputWithContext(ctx cont
 type ValidationRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidationRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ValidationRulePatch)(nil))
-}
-
-//go:noinline
 func (o ValidationRulePatchOutput) ToValidationRulePatchOutput() ValidationRulePatchOutput { return o }
 
 //go:noinline
@@ -3383,11 +3205,6 @@ func (i ValidationRulePatchArray) ToValidationRulePatchArrayOutputWithContext(ct
 type ValidationRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ValidationRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ValidationRulePatch)(nil))
-}
-
-//go:noinline
 func (o ValidationRulePatchArrayOutput) ToValidationRulePatchArrayOutput() ValidationRulePatchArrayOutput {
 	return o
 }
@@ -3448,11 +3265,6 @@ func (i WebhookClientConfigPatchArgs) ToWebhookClientConfigPatchOutputWithContex
 
 // WebhookClientConfigPatchOutput is an output of WebhookClientConfigPatch.
 type WebhookClientConfigPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookClientConfigPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookClientConfigPatch)(nil))
-}
 
 //go:noinline
 func (o WebhookClientConfigPatchOutput) ToWebhookClientConfigPatchOutput() WebhookClientConfigPatchOutput {
@@ -3533,11 +3345,6 @@ func (i *ptrToWebhookClientConfigPatch) ToWebhookClientConfigPatchPtrOutputWithC
 type WebhookClientConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookClientConfigPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WebhookClientConfigPatch)(nil))
-}
-
-//go:noinline
 func (o WebhookClientConfigPatchPtrOutput) ToWebhookClientConfigPatchPtrOutput() WebhookClientConfigPatchPtrOutput {
 	return o
 }
@@ -3611,11 +3418,6 @@ func (i WebhookConversionPatchArgs) ToWebhookConversionPatchOutputWithContext(ct
 type WebhookConversionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookConversionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookConversionPatch)(nil))
-}
-
-//go:noinline
 func (o WebhookConversionPatchOutput) ToWebhookConversionPatchOutput() WebhookConversionPatchOutput {
 	return o
 }
@@ -3687,11 +3489,6 @@ func (i *ptrToWebhookConversionPatch) ToWebhookConversionPatchPtrOutputWithConte
 
 // WebhookConversionPatchPtrOutput is an output of *WebhookConversionPatch.
 type WebhookConversionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookConversionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WebhookConversionPatch)(nil))
-}
 
 //go:noinline
 func (o WebhookConversionPatchPtrOutput) ToWebhookConversionPatchPtrOutput() WebhookConversionPatchPtrOutput {

@@ -102,11 +102,6 @@ func (i *CustomResourceDefinitionPatch) ToCustomResourceDefinitionPatchOutputWit
 type CustomResourceDefinitionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CustomResourceDefinitionPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionPatchOutput) ToCustomResourceDefinitionPatchOutput() CustomResourceDefinitionPatchOutput {
 	return o
 }
@@ -171,11 +166,6 @@ func (i CustomResourceDefinitionPatchArray) ToCustomResourceDefinitionPatchArray
 type CustomResourceDefinitionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CustomResourceDefinitionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CustomResourceDefinitionPatch)(nil))
-}
-
-//go:noinline
 func (o CustomResourceDefinitionPatchArrayOutput) ToCustomResourceDefinitionPatchArrayOutput() CustomResourceDefinitionPatchArrayOutput {
 	return o
 }
@@ -218,11 +208,6 @@ func (i CustomResourceDefinitionPatchMap) ToCustomResourceDefinitionPatchMapOutp
 
 // CustomResourceDefinitionPatchMapOutput is an output of map[string]*CustomResourceDefinitionPatch.
 type CustomResourceDefinitionPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CustomResourceDefinitionPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CustomResourceDefinitionPatch)(nil))
-}
 
 //go:noinline
 func (o CustomResourceDefinitionPatchMapOutput) ToCustomResourceDefinitionPatchMapOutput() CustomResourceDefinitionPatchMapOutput {

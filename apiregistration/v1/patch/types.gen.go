@@ -67,11 +67,6 @@ func (i APIServicePatchTypeArgs) ToAPIServicePatchTypeOutputWithContext(ctx cont
 type APIServicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServicePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIServicePatchType)(nil))
-}
-
-//go:noinline
 func (o APIServicePatchTypeOutput) ToAPIServicePatchTypeOutput() APIServicePatchTypeOutput { return o }
 
 //go:noinline
@@ -160,11 +155,6 @@ func (i APIServiceConditionPatchArgs) ToAPIServiceConditionPatchOutputWithContex
 type APIServiceConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIServiceConditionPatch)(nil))
-}
-
-//go:noinline
 func (o APIServiceConditionPatchOutput) ToAPIServiceConditionPatchOutput() APIServiceConditionPatchOutput {
 	return o
 }
@@ -227,11 +217,6 @@ func (i APIServiceConditionPatchArray) ToAPIServiceConditionPatchArrayOutputWith
 
 // APIServiceConditionPatchArrayOutput is an output of []APIServiceConditionPatch.
 type APIServiceConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServiceConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]APIServiceConditionPatch)(nil))
-}
 
 //go:noinline
 func (o APIServiceConditionPatchArrayOutput) ToAPIServiceConditionPatchArrayOutput() APIServiceConditionPatchArrayOutput {
@@ -310,11 +295,6 @@ func (i APIServiceSpecPatchArgs) ToAPIServiceSpecPatchOutputWithContext(ctx cont
 
 // APIServiceSpecPatchOutput is an output of APIServiceSpecPatch.
 type APIServiceSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServiceSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIServiceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o APIServiceSpecPatchOutput) ToAPIServiceSpecPatchOutput() APIServiceSpecPatchOutput { return o }
@@ -413,11 +393,6 @@ func (i *ptrToAPIServiceSpecPatch) ToAPIServiceSpecPatchPtrOutputWithContext(ctx
 type APIServiceSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*APIServiceSpecPatch)(nil))
-}
-
-//go:noinline
 func (o APIServiceSpecPatchPtrOutput) ToAPIServiceSpecPatchPtrOutput() APIServiceSpecPatchPtrOutput {
 	return o
 }
@@ -507,11 +482,6 @@ func (i APIServiceStatusPatchArgs) ToAPIServiceStatusPatchOutputWithContext(ctx 
 type APIServiceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIServiceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o APIServiceStatusPatchOutput) ToAPIServiceStatusPatchOutput() APIServiceStatusPatchOutput {
 	return o
 }
@@ -580,11 +550,6 @@ func (i *ptrToAPIServiceStatusPatch) ToAPIServiceStatusPatchPtrOutputWithContext
 type APIServiceStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServiceStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*APIServiceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o APIServiceStatusPatchPtrOutput) ToAPIServiceStatusPatchPtrOutput() APIServiceStatusPatchPtrOutput {
 	return o
 }
@@ -650,11 +615,6 @@ func (i ServiceReferencePatchArgs) ToServiceReferencePatchOutputWithContext(ctx 
 
 // ServiceReferencePatchOutput is an output of ServiceReferencePatch.
 type ServiceReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ServiceReferencePatchOutput) ToServiceReferencePatchOutput() ServiceReferencePatchOutput {
@@ -733,11 +693,6 @@ func (i *ptrToServiceReferencePatch) ToServiceReferencePatchPtrOutputWithContext
 
 // ServiceReferencePatchPtrOutput is an output of *ServiceReferencePatch.
 type ServiceReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ServiceReferencePatchPtrOutput) ToServiceReferencePatchPtrOutput() ServiceReferencePatchPtrOutput {

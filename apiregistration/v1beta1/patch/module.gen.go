@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -59,4 +61,65 @@ var declarations = impl.Package{
 		{Interface: (*ServiceReferencePatchInput)(nil), Value: ServiceReferencePatchArgs{}},
 		{Interface: (*ServiceReferencePatchPtrInput)(nil), Value: ServiceReferencePatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (APIServicePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*APIServicePatch)(nil)) }
+
+//go:noinline
+func (APIServicePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*APIServicePatch)(nil))
+}
+
+//go:noinline
+func (APIServicePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*APIServicePatch)(nil))
+}
+
+//go:noinline
+func (APIServicePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIServicePatchType)(nil))
+}
+
+//go:noinline
+func (APIServiceConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIServiceConditionPatch)(nil))
+}
+
+//go:noinline
+func (APIServiceConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]APIServiceConditionPatch)(nil))
+}
+
+//go:noinline
+func (APIServiceSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIServiceSpecPatch)(nil))
+}
+
+//go:noinline
+func (APIServiceSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*APIServiceSpecPatch)(nil))
+}
+
+//go:noinline
+func (APIServiceStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIServiceStatusPatch)(nil))
+}
+
+//go:noinline
+func (APIServiceStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*APIServiceStatusPatch)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceReferencePatch)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceReferencePatch)(nil))
 }

@@ -98,9 +98,6 @@ func (i *APIServicePatch) ToAPIServicePatchOutputWithContext(ctx context.Context
 type APIServicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServicePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*APIServicePatch)(nil)) }
-
-//go:noinline
 func (o APIServicePatchOutput) ToAPIServicePatchOutput() APIServicePatchOutput { return o }
 
 //go:noinline
@@ -161,11 +158,6 @@ func (i APIServicePatchArray) ToAPIServicePatchArrayOutputWithContext(ctx contex
 type APIServicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIServicePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*APIServicePatch)(nil))
-}
-
-//go:noinline
 func (o APIServicePatchArrayOutput) ToAPIServicePatchArrayOutput() APIServicePatchArrayOutput {
 	return o
 }
@@ -208,11 +200,6 @@ func (i APIServicePatchMap) ToAPIServicePatchMapOutputWithContext(ctx context.Co
 
 // APIServicePatchMapOutput is an output of map[string]*APIServicePatch.
 type APIServicePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (APIServicePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*APIServicePatch)(nil))
-}
 
 //go:noinline
 func (o APIServicePatchMapOutput) ToAPIServicePatchMapOutput() APIServicePatchMapOutput { return o }

@@ -104,11 +104,6 @@ func (i *ControllerRevisionPatch) ToControllerRevisionPatchOutputWithContext(ctx
 type ControllerRevisionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ControllerRevisionPatch)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionPatchOutput) ToControllerRevisionPatchOutput() ControllerRevisionPatchOutput {
 	return o
 }
@@ -173,11 +168,6 @@ func (i ControllerRevisionPatchArray) ToControllerRevisionPatchArrayOutputWithCo
 type ControllerRevisionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ControllerRevisionPatch)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionPatchArrayOutput) ToControllerRevisionPatchArrayOutput() ControllerRevisionPatchArrayOutput {
 	return o
 }
@@ -220,11 +210,6 @@ func (i ControllerRevisionPatchMap) ToControllerRevisionPatchMapOutputWithContex
 
 // ControllerRevisionPatchMapOutput is an output of map[string]*ControllerRevisionPatch.
 type ControllerRevisionPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ControllerRevisionPatch)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionPatchMapOutput) ToControllerRevisionPatchMapOutput() ControllerRevisionPatchMapOutput {
@@ -326,9 +311,6 @@ func (i *DaemonSetPatch) ToDaemonSetPatchOutputWithContext(ctx context.Context) 
 type DaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetPatch)(nil)) }
-
-//go:noinline
 func (o DaemonSetPatchOutput) ToDaemonSetPatchOutput() DaemonSetPatchOutput { return o }
 
 //go:noinline
@@ -389,11 +371,6 @@ func (i DaemonSetPatchArray) ToDaemonSetPatchArrayOutputWithContext(ctx context.
 type DaemonSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DaemonSetPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetPatchArrayOutput) ToDaemonSetPatchArrayOutput() DaemonSetPatchArrayOutput { return o }
 
 //go:noinline
@@ -434,11 +411,6 @@ func (i DaemonSetPatchMap) ToDaemonSetPatchMapOutputWithContext(ctx context.Cont
 
 // DaemonSetPatchMapOutput is an output of map[string]*DaemonSetPatch.
 type DaemonSetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DaemonSetPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetPatchMapOutput) ToDaemonSetPatchMapOutput() DaemonSetPatchMapOutput { return o }
@@ -540,9 +512,6 @@ func (i *DeploymentPatch) ToDeploymentPatchOutputWithContext(ctx context.Context
 type DeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentPatch)(nil)) }
-
-//go:noinline
 func (o DeploymentPatchOutput) ToDeploymentPatchOutput() DeploymentPatchOutput { return o }
 
 //go:noinline
@@ -603,11 +572,6 @@ func (i DeploymentPatchArray) ToDeploymentPatchArrayOutputWithContext(ctx contex
 type DeploymentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeploymentPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentPatchArrayOutput) ToDeploymentPatchArrayOutput() DeploymentPatchArrayOutput {
 	return o
 }
@@ -650,11 +614,6 @@ func (i DeploymentPatchMap) ToDeploymentPatchMapOutputWithContext(ctx context.Co
 
 // DeploymentPatchMapOutput is an output of map[string]*DeploymentPatch.
 type DeploymentPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeploymentPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentPatchMapOutput) ToDeploymentPatchMapOutput() DeploymentPatchMapOutput { return o }
@@ -756,9 +715,6 @@ func (i *ReplicaSetPatch) ToReplicaSetPatchOutputWithContext(ctx context.Context
 type ReplicaSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetPatch)(nil)) }
-
-//go:noinline
 func (o ReplicaSetPatchOutput) ToReplicaSetPatchOutput() ReplicaSetPatchOutput { return o }
 
 //go:noinline
@@ -819,11 +775,6 @@ func (i ReplicaSetPatchArray) ToReplicaSetPatchArrayOutputWithContext(ctx contex
 type ReplicaSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ReplicaSetPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetPatchArrayOutput) ToReplicaSetPatchArrayOutput() ReplicaSetPatchArrayOutput {
 	return o
 }
@@ -866,11 +817,6 @@ func (i ReplicaSetPatchMap) ToReplicaSetPatchMapOutputWithContext(ctx context.Co
 
 // ReplicaSetPatchMapOutput is an output of map[string]*ReplicaSetPatch.
 type ReplicaSetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicaSetPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetPatchMapOutput) ToReplicaSetPatchMapOutput() ReplicaSetPatchMapOutput { return o }
@@ -972,11 +918,6 @@ func (i *StatefulSetPatch) ToStatefulSetPatchOutputWithContext(ctx context.Conte
 type StatefulSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetPatchOutput) ToStatefulSetPatchOutput() StatefulSetPatchOutput { return o }
 
 //go:noinline
@@ -1039,11 +980,6 @@ func (i StatefulSetPatchArray) ToStatefulSetPatchArrayOutputWithContext(ctx cont
 type StatefulSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StatefulSetPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetPatchArrayOutput) ToStatefulSetPatchArrayOutput() StatefulSetPatchArrayOutput {
 	return o
 }
@@ -1086,11 +1022,6 @@ func (i StatefulSetPatchMap) ToStatefulSetPatchMapOutputWithContext(ctx context.
 
 // StatefulSetPatchMapOutput is an output of map[string]*StatefulSetPatch.
 type StatefulSetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StatefulSetPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPatchMapOutput) ToStatefulSetPatchMapOutput() StatefulSetPatchMapOutput { return o }

@@ -68,11 +68,6 @@ func (i ControllerRevisionPatchTypeArgs) ToControllerRevisionPatchTypeOutputWith
 type ControllerRevisionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionPatchType)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionPatchTypeOutput) ToControllerRevisionPatchTypeOutput() ControllerRevisionPatchTypeOutput {
 	return o
 }
@@ -163,11 +158,6 @@ func (i DaemonSetPatchTypeArgs) ToDaemonSetPatchTypeOutputWithContext(ctx contex
 type DaemonSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetPatchType)(nil))
-}
-
-//go:noinline
 func (o DaemonSetPatchTypeOutput) ToDaemonSetPatchTypeOutput() DaemonSetPatchTypeOutput { return o }
 
 //go:noinline
@@ -256,11 +246,6 @@ func (i DaemonSetConditionPatchArgs) ToDaemonSetConditionPatchOutputWithContext(
 type DaemonSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetConditionPatchOutput) ToDaemonSetConditionPatchOutput() DaemonSetConditionPatchOutput {
 	return o
 }
@@ -323,11 +308,6 @@ func (i DaemonSetConditionPatchArray) ToDaemonSetConditionPatchArrayOutputWithCo
 
 // DaemonSetConditionPatchArrayOutput is an output of []DaemonSetConditionPatch.
 type DaemonSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetConditionPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetConditionPatchArrayOutput) ToDaemonSetConditionPatchArrayOutput() DaemonSetConditionPatchArrayOutput {
@@ -398,11 +378,6 @@ func (i DaemonSetSpecPatchArgs) ToDaemonSetSpecPatchOutputWithContext(ctx contex
 
 // DaemonSetSpecPatchOutput is an output of DaemonSetSpecPatch.
 type DaemonSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetSpecPatchOutput) ToDaemonSetSpecPatchOutput() DaemonSetSpecPatchOutput { return o }
@@ -489,11 +464,6 @@ func (i *ptrToDaemonSetSpecPatch) ToDaemonSetSpecPatchPtrOutputWithContext(ctx c
 
 // DaemonSetSpecPatchPtrOutput is an output of *DaemonSetSpecPatch.
 type DaemonSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetSpecPatchPtrOutput) ToDaemonSetSpecPatchPtrOutput() DaemonSetSpecPatchPtrOutput {
@@ -611,11 +581,6 @@ func (i DaemonSetStatusPatchArgs) ToDaemonSetStatusPatchOutputWithContext(ctx co
 type DaemonSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPatchOutput) ToDaemonSetStatusPatchOutput() DaemonSetStatusPatchOutput {
 	return o
 }
@@ -729,11 +694,6 @@ func (i *ptrToDaemonSetStatusPatch) ToDaemonSetStatusPatchPtrOutputWithContext(c
 type DaemonSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPatchPtrOutput) ToDaemonSetStatusPatchPtrOutput() DaemonSetStatusPatchPtrOutput {
 	return o
 }
@@ -842,11 +802,6 @@ func (i DaemonSetUpdateStrategyPatchArgs) ToDaemonSetUpdateStrategyPatchOutputWi
 type DaemonSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetUpdateStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetUpdateStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetUpdateStrategyPatchOutput) ToDaemonSetUpdateStrategyPatchOutput() DaemonSetUpdateStrategyPatchOutput {
 	return o
 }
@@ -918,11 +873,6 @@ func (i *ptrToDaemonSetUpdateStrategyPatch) ToDaemonSetUpdateStrategyPatchPtrOut
 
 // DaemonSetUpdateStrategyPatchPtrOutput is an output of *DaemonSetUpdateStrategyPatch.
 type DaemonSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetUpdateStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetUpdateStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetUpdateStrategyPatchPtrOutput) ToDaemonSetUpdateStrategyPatchPtrOutput() DaemonSetUpdateStrategyPatchPtrOutput {
@@ -1003,11 +953,6 @@ func (i DeploymentPatchTypeArgs) ToDeploymentPatchTypeOutputWithContext(ctx cont
 
 // DeploymentPatchTypeOutput is an output of DeploymentPatchType.
 type DeploymentPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentPatchType)(nil))
-}
 
 //go:noinline
 func (o DeploymentPatchTypeOutput) ToDeploymentPatchTypeOutput() DeploymentPatchTypeOutput { return o }
@@ -1102,11 +1047,6 @@ func (i DeploymentConditionPatchArgs) ToDeploymentConditionPatchOutputWithContex
 type DeploymentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionPatchOutput) ToDeploymentConditionPatchOutput() DeploymentConditionPatchOutput {
 	return o
 }
@@ -1174,11 +1114,6 @@ func (i DeploymentConditionPatchArray) ToDeploymentConditionPatchArrayOutputWith
 
 // DeploymentConditionPatchArrayOutput is an output of []DeploymentConditionPatch.
 type DeploymentConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentConditionPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentConditionPatchArrayOutput) ToDeploymentConditionPatchArrayOutput() DeploymentConditionPatchArrayOutput {
@@ -1261,11 +1196,6 @@ func (i DeploymentSpecPatchArgs) ToDeploymentSpecPatchOutputWithContext(ctx cont
 
 // DeploymentSpecPatchOutput is an output of DeploymentSpecPatch.
 type DeploymentSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentSpecPatchOutput) ToDeploymentSpecPatchOutput() DeploymentSpecPatchOutput { return o }
@@ -1367,11 +1297,6 @@ func (i *ptrToDeploymentSpecPatch) ToDeploymentSpecPatchPtrOutputWithContext(ctx
 
 // DeploymentSpecPatchPtrOutput is an output of *DeploymentSpecPatch.
 type DeploymentSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentSpecPatchPtrOutput) ToDeploymentSpecPatchPtrOutput() DeploymentSpecPatchPtrOutput {
@@ -1500,11 +1425,6 @@ func (i DeploymentStatusPatchArgs) ToDeploymentStatusPatchOutputWithContext(ctx 
 type DeploymentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPatchOutput) ToDeploymentStatusPatchOutput() DeploymentStatusPatchOutput {
 	return o
 }
@@ -1613,11 +1533,6 @@ func (i *ptrToDeploymentStatusPatch) ToDeploymentStatusPatchPtrOutputWithContext
 type DeploymentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPatchPtrOutput) ToDeploymentStatusPatchPtrOutput() DeploymentStatusPatchPtrOutput {
 	return o
 }
@@ -1721,11 +1636,6 @@ func (i DeploymentStrategyPatchArgs) ToDeploymentStrategyPatchOutputWithContext(
 type DeploymentStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyPatchOutput) ToDeploymentStrategyPatchOutput() DeploymentStrategyPatchOutput {
 	return o
 }
@@ -1797,11 +1707,6 @@ func (i *ptrToDeploymentStrategyPatch) ToDeploymentStrategyPatchPtrOutputWithCon
 
 // DeploymentStrategyPatchPtrOutput is an output of *DeploymentStrategyPatch.
 type DeploymentStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentStrategyPatchPtrOutput) ToDeploymentStrategyPatchPtrOutput() DeploymentStrategyPatchPtrOutput {
@@ -1882,11 +1787,6 @@ func (i ReplicaSetPatchTypeArgs) ToReplicaSetPatchTypeOutputWithContext(ctx cont
 
 // ReplicaSetPatchTypeOutput is an output of ReplicaSetPatchType.
 type ReplicaSetPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetPatchType)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetPatchTypeOutput) ToReplicaSetPatchTypeOutput() ReplicaSetPatchTypeOutput { return o }
@@ -1977,11 +1877,6 @@ func (i ReplicaSetConditionPatchArgs) ToReplicaSetConditionPatchOutputWithContex
 type ReplicaSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetConditionPatchOutput) ToReplicaSetConditionPatchOutput() ReplicaSetConditionPatchOutput {
 	return o
 }
@@ -2044,11 +1939,6 @@ func (i ReplicaSetConditionPatchArray) ToReplicaSetConditionPatchArrayOutputWith
 
 // ReplicaSetConditionPatchArrayOutput is an output of []ReplicaSetConditionPatch.
 type ReplicaSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetConditionPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetConditionPatchArrayOutput) ToReplicaSetConditionPatchArrayOutput() ReplicaSetConditionPatchArrayOutput {
@@ -2115,11 +2005,6 @@ func (i ReplicaSetSpecPatchArgs) ToReplicaSetSpecPatchOutputWithContext(ctx cont
 
 // ReplicaSetSpecPatchOutput is an output of ReplicaSetSpecPatch.
 type ReplicaSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetSpecPatchOutput) ToReplicaSetSpecPatchOutput() ReplicaSetSpecPatchOutput { return o }
@@ -2201,11 +2086,6 @@ func (i *ptrToReplicaSetSpecPatch) ToReplicaSetSpecPatchPtrOutputWithContext(ctx
 
 // ReplicaSetSpecPatchPtrOutput is an output of *ReplicaSetSpecPatch.
 type ReplicaSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetSpecPatchPtrOutput) ToReplicaSetSpecPatchPtrOutput() ReplicaSetSpecPatchPtrOutput {
@@ -2306,11 +2186,6 @@ func (i ReplicaSetStatusPatchArgs) ToReplicaSetStatusPatchOutputWithContext(ctx 
 type ReplicaSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPatchOutput) ToReplicaSetStatusPatchOutput() ReplicaSetStatusPatchOutput {
 	return o
 }
@@ -2409,11 +2284,6 @@ func (i *ptrToReplicaSetStatusPatch) ToReplicaSetStatusPatchPtrOutputWithContext
 type ReplicaSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPatchPtrOutput) ToReplicaSetStatusPatchPtrOutput() ReplicaSetStatusPatchPtrOutput {
 	return o
 }
@@ -2507,11 +2377,6 @@ func (i RollingUpdateDaemonSetPatchArgs) ToRollingUpdateDaemonSetPatchOutputWith
 type RollingUpdateDaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDaemonSetPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetPatchOutput) ToRollingUpdateDaemonSetPatchOutput() RollingUpdateDaemonSetPatchOutput {
 	return o
 }
@@ -2585,11 +2450,6 @@ func (i *ptrToRollingUpdateDaemonSetPatch) ToRollingUpdateDaemonSetPatchPtrOutpu
 type RollingUpdateDaemonSetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDaemonSetPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetPatchPtrOutput) ToRollingUpdateDaemonSetPatchPtrOutput() RollingUpdateDaemonSetPatchPtrOutput {
 	return o
 }
@@ -2656,11 +2516,6 @@ func (i RollingUpdateDeploymentPatchArgs) ToRollingUpdateDeploymentPatchOutputWi
 
 // RollingUpdateDeploymentPatchOutput is an output of RollingUpdateDeploymentPatch.
 type RollingUpdateDeploymentPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDeploymentPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDeploymentPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDeploymentPatchOutput) ToRollingUpdateDeploymentPatchOutput() RollingUpdateDeploymentPatchOutput {
@@ -2736,11 +2591,6 @@ func (i *ptrToRollingUpdateDeploymentPatch) ToRollingUpdateDeploymentPatchPtrOut
 type RollingUpdateDeploymentPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDeploymentPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDeploymentPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDeploymentPatchPtrOutput) ToRollingUpdateDeploymentPatchPtrOutput() RollingUpdateDeploymentPatchPtrOutput {
 	return o
 }
@@ -2807,11 +2657,6 @@ func (i RollingUpdateStatefulSetStrategyPatchArgs) ToRollingUpdateStatefulSetStr
 
 // RollingUpdateStatefulSetStrategyPatchOutput is an output of RollingUpdateStatefulSetStrategyPatch.
 type RollingUpdateStatefulSetStrategyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateStatefulSetStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPatchOutput) ToRollingUpdateStatefulSetStrategyPatchOutput() RollingUpdateStatefulSetStrategyPatchOutput {
@@ -2885,11 +2730,6 @@ func (i *ptrToRollingUpdateStatefulSetStrategyPatch) ToRollingUpdateStatefulSetS
 
 // RollingUpdateStatefulSetStrategyPatchPtrOutput is an output of *RollingUpdateStatefulSetStrategyPatch.
 type RollingUpdateStatefulSetStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateStatefulSetStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPatchPtrOutput) ToRollingUpdateStatefulSetStrategyPatchPtrOutput() RollingUpdateStatefulSetStrategyPatchPtrOutput {
@@ -2970,11 +2810,6 @@ func (i StatefulSetPatchTypeArgs) ToStatefulSetPatchTypeOutputWithContext(ctx co
 
 // StatefulSetPatchTypeOutput is an output of StatefulSetPatchType.
 type StatefulSetPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetPatchType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPatchTypeOutput) ToStatefulSetPatchTypeOutput() StatefulSetPatchTypeOutput {
@@ -3067,11 +2902,6 @@ func (i StatefulSetConditionPatchArgs) ToStatefulSetConditionPatchOutputWithCont
 type StatefulSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetConditionPatchOutput) ToStatefulSetConditionPatchOutput() StatefulSetConditionPatchOutput {
 	return o
 }
@@ -3136,11 +2966,6 @@ func (i StatefulSetConditionPatchArray) ToStatefulSetConditionPatchArrayOutputWi
 type StatefulSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetConditionPatchArrayOutput) ToStatefulSetConditionPatchArrayOutput() StatefulSetConditionPatchArrayOutput {
 	return o
 }
@@ -3193,11 +3018,6 @@ func (i StatefulSetOrdinalsPatchArgs) ToStatefulSetOrdinalsPatchOutputWithContex
 
 // StatefulSetOrdinalsPatchOutput is an output of StatefulSetOrdinalsPatch.
 type StatefulSetOrdinalsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetOrdinalsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetOrdinalsPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetOrdinalsPatchOutput) ToStatefulSetOrdinalsPatchOutput() StatefulSetOrdinalsPatchOutput {
@@ -3268,11 +3088,6 @@ func (i *ptrToStatefulSetOrdinalsPatch) ToStatefulSetOrdinalsPatchPtrOutputWithC
 type StatefulSetOrdinalsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetOrdinalsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetOrdinalsPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetOrdinalsPatchPtrOutput) ToStatefulSetOrdinalsPatchPtrOutput() StatefulSetOrdinalsPatchPtrOutput {
 	return o
 }
@@ -3334,11 +3149,6 @@ func (i StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs) ToStatefulSetP
 
 // StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput is an output of StatefulSetPersistentVolumeClaimRetentionPolicyPatch.
 type StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetPersistentVolumeClaimRetentionPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput) ToStatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput() StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput {
@@ -3412,11 +3222,6 @@ func (i *ptrToStatefulSetPersistentVolumeClaimRetentionPolicyPatch) ToStatefulSe
 
 // StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput is an output of *StatefulSetPersistentVolumeClaimRetentionPolicyPatch.
 type StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetPersistentVolumeClaimRetentionPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput) ToStatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput() StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput {
@@ -3521,11 +3326,6 @@ func (i StatefulSetSpecPatchArgs) ToStatefulSetSpecPatchOutputWithContext(ctx co
 
 // StatefulSetSpecPatchOutput is an output of StatefulSetSpecPatch.
 type StatefulSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetSpecPatchOutput) ToStatefulSetSpecPatchOutput() StatefulSetSpecPatchOutput {
@@ -3644,11 +3444,6 @@ func (i *ptrToStatefulSetSpecPatch) ToStatefulSetSpecPatchPtrOutputWithContext(c
 
 // StatefulSetSpecPatchPtrOutput is an output of *StatefulSetSpecPatch.
 type StatefulSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetSpecPatchPtrOutput) ToStatefulSetSpecPatchPtrOutput() StatefulSetSpecPatchPtrOutput {
@@ -3796,11 +3591,6 @@ func (i StatefulSetStatusPatchArgs) ToStatefulSetStatusPatchOutputWithContext(ct
 type StatefulSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPatchOutput) ToStatefulSetStatusPatchOutput() StatefulSetStatusPatchOutput {
 	return o
 }
@@ -3914,11 +3704,6 @@ func (i *ptrToStatefulSetStatusPatch) ToStatefulSetStatusPatchPtrOutputWithConte
 type StatefulSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPatchPtrOutput) ToStatefulSetStatusPatchPtrOutput() StatefulSetStatusPatchPtrOutput {
 	return o
 }
@@ -4027,11 +3812,6 @@ func (i StatefulSetUpdateStrategyPatchArgs) ToStatefulSetUpdateStrategyPatchOutp
 type StatefulSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetUpdateStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetUpdateStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetUpdateStrategyPatchOutput) ToStatefulSetUpdateStrategyPatchOutput() StatefulSetUpdateStrategyPatchOutput {
 	return o
 }
@@ -4103,11 +3883,6 @@ func (i *ptrToStatefulSetUpdateStrategyPatch) ToStatefulSetUpdateStrategyPatchPt
 
 // StatefulSetUpdateStrategyPatchPtrOutput is an output of *StatefulSetUpdateStrategyPatch.
 type StatefulSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetUpdateStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetUpdateStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetUpdateStrategyPatchPtrOutput) ToStatefulSetUpdateStrategyPatchPtrOutput() StatefulSetUpdateStrategyPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -143,4 +145,199 @@ var declarations = impl.Package{
 		{Interface: (*StatefulSetUpdateStrategyPatchInput)(nil), Value: StatefulSetUpdateStrategyPatchArgs{}},
 		{Interface: (*StatefulSetUpdateStrategyPatchPtrInput)(nil), Value: StatefulSetUpdateStrategyPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ControllerRevisionPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ControllerRevisionPatch)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ControllerRevisionPatch)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ControllerRevisionPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentPatch)(nil)) }
+
+//go:noinline
+func (DeploymentPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeploymentPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeploymentPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StatefulSetPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*StatefulSetPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StatefulSetPatch)(nil))
+}
+
+//go:noinline
+func (ControllerRevisionPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ControllerRevisionPatchType)(nil))
+}
+
+//go:noinline
+func (DeploymentPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentPatchType)(nil))
+}
+
+//go:noinline
+func (DeploymentConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentConditionPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeploymentConditionPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentRollbackPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentRollbackPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentSpecPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentSpecPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentStatusPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentStatusPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentStrategyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentStrategyPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentStrategyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentStrategyPatch)(nil))
+}
+
+//go:noinline
+func (RollbackConfigPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollbackConfigPatch)(nil))
+}
+
+//go:noinline
+func (RollbackConfigPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollbackConfigPatch)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDeploymentPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollingUpdateDeploymentPatch)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDeploymentPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollingUpdateDeploymentPatch)(nil))
+}
+
+//go:noinline
+func (RollingUpdateStatefulSetStrategyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollingUpdateStatefulSetStrategyPatch)(nil))
+}
+
+//go:noinline
+func (RollingUpdateStatefulSetStrategyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollingUpdateStatefulSetStrategyPatch)(nil))
+}
+
+//go:noinline
+func (ScalePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScalePatch)(nil)) }
+
+//go:noinline
+func (ScaleSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpecPatch)(nil)) }
+
+//go:noinline
+func (ScaleSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpecPatch)(nil)) }
+
+//go:noinline
+func (ScaleStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScaleStatusPatch)(nil))
+}
+
+//go:noinline
+func (ScaleStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ScaleStatusPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetPatchType)(nil))
+}
+
+//go:noinline
+func (StatefulSetConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetConditionPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]StatefulSetConditionPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetSpecPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StatefulSetSpecPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetStatusPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StatefulSetStatusPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetUpdateStrategyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatefulSetUpdateStrategyPatch)(nil))
+}
+
+//go:noinline
+func (StatefulSetUpdateStrategyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StatefulSetUpdateStrategyPatch)(nil))
 }

@@ -108,11 +108,6 @@ func (i *ControllerRevisionPatch) ToControllerRevisionPatchOutputWithContext(ctx
 type ControllerRevisionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ControllerRevisionPatch)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionPatchOutput) ToControllerRevisionPatchOutput() ControllerRevisionPatchOutput {
 	return o
 }
@@ -177,11 +172,6 @@ func (i ControllerRevisionPatchArray) ToControllerRevisionPatchArrayOutputWithCo
 type ControllerRevisionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ControllerRevisionPatch)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionPatchArrayOutput) ToControllerRevisionPatchArrayOutput() ControllerRevisionPatchArrayOutput {
 	return o
 }
@@ -224,11 +214,6 @@ func (i ControllerRevisionPatchMap) ToControllerRevisionPatchMapOutputWithContex
 
 // ControllerRevisionPatchMapOutput is an output of map[string]*ControllerRevisionPatch.
 type ControllerRevisionPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ControllerRevisionPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ControllerRevisionPatch)(nil))
-}
 
 //go:noinline
 func (o ControllerRevisionPatchMapOutput) ToControllerRevisionPatchMapOutput() ControllerRevisionPatchMapOutput {
@@ -336,9 +321,6 @@ func (i *DeploymentPatch) ToDeploymentPatchOutputWithContext(ctx context.Context
 type DeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentPatch)(nil)) }
-
-//go:noinline
 func (o DeploymentPatchOutput) ToDeploymentPatchOutput() DeploymentPatchOutput { return o }
 
 //go:noinline
@@ -399,11 +381,6 @@ func (i DeploymentPatchArray) ToDeploymentPatchArrayOutputWithContext(ctx contex
 type DeploymentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeploymentPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentPatchArrayOutput) ToDeploymentPatchArrayOutput() DeploymentPatchArrayOutput {
 	return o
 }
@@ -446,11 +423,6 @@ func (i DeploymentPatchMap) ToDeploymentPatchMapOutputWithContext(ctx context.Co
 
 // DeploymentPatchMapOutput is an output of map[string]*DeploymentPatch.
 type DeploymentPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeploymentPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentPatchMapOutput) ToDeploymentPatchMapOutput() DeploymentPatchMapOutput { return o }
@@ -556,11 +528,6 @@ func (i *StatefulSetPatch) ToStatefulSetPatchOutputWithContext(ctx context.Conte
 type StatefulSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetPatchOutput) ToStatefulSetPatchOutput() StatefulSetPatchOutput { return o }
 
 //go:noinline
@@ -623,11 +590,6 @@ func (i StatefulSetPatchArray) ToStatefulSetPatchArrayOutputWithContext(ctx cont
 type StatefulSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StatefulSetPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetPatchArrayOutput) ToStatefulSetPatchArrayOutput() StatefulSetPatchArrayOutput {
 	return o
 }
@@ -670,11 +632,6 @@ func (i StatefulSetPatchMap) ToStatefulSetPatchMapOutputWithContext(ctx context.
 
 // StatefulSetPatchMapOutput is an output of map[string]*StatefulSetPatch.
 type StatefulSetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StatefulSetPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPatchMapOutput) ToStatefulSetPatchMapOutput() StatefulSetPatchMapOutput { return o }

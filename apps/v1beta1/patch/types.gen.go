@@ -68,11 +68,6 @@ func (i ControllerRevisionPatchTypeArgs) ToControllerRevisionPatchTypeOutputWith
 type ControllerRevisionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionPatchType)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionPatchTypeOutput) ToControllerRevisionPatchTypeOutput() ControllerRevisionPatchTypeOutput {
 	return o
 }
@@ -161,11 +156,6 @@ func (i DeploymentPatchTypeArgs) ToDeploymentPatchTypeOutputWithContext(ctx cont
 
 // DeploymentPatchTypeOutput is an output of DeploymentPatchType.
 type DeploymentPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentPatchType)(nil))
-}
 
 //go:noinline
 func (o DeploymentPatchTypeOutput) ToDeploymentPatchTypeOutput() DeploymentPatchTypeOutput { return o }
@@ -260,11 +250,6 @@ func (i DeploymentConditionPatchArgs) ToDeploymentConditionPatchOutputWithContex
 type DeploymentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionPatchOutput) ToDeploymentConditionPatchOutput() DeploymentConditionPatchOutput {
 	return o
 }
@@ -334,11 +319,6 @@ func (i DeploymentConditionPatchArray) ToDeploymentConditionPatchArrayOutputWith
 type DeploymentConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionPatchArrayOutput) ToDeploymentConditionPatchArrayOutput() DeploymentConditionPatchArrayOutput {
 	return o
 }
@@ -406,11 +386,6 @@ func (i DeploymentRollbackPatchArgs) ToDeploymentRollbackPatchOutputWithContext(
 
 // DeploymentRollbackPatchOutput is an output of DeploymentRollbackPatch.
 type DeploymentRollbackPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentRollbackPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentRollbackPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentRollbackPatchOutput) ToDeploymentRollbackPatchOutput() DeploymentRollbackPatchOutput {
@@ -519,11 +494,6 @@ func (i DeploymentSpecPatchArgs) ToDeploymentSpecPatchOutputWithContext(ctx cont
 type DeploymentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentSpecPatchOutput) ToDeploymentSpecPatchOutput() DeploymentSpecPatchOutput { return o }
 
 //go:noinline
@@ -628,11 +598,6 @@ func (i *ptrToDeploymentSpecPatch) ToDeploymentSpecPatchPtrOutputWithContext(ctx
 
 // DeploymentSpecPatchPtrOutput is an output of *DeploymentSpecPatch.
 type DeploymentSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentSpecPatchPtrOutput) ToDeploymentSpecPatchPtrOutput() DeploymentSpecPatchPtrOutput {
@@ -762,11 +727,6 @@ func (i DeploymentStatusPatchArgs) ToDeploymentStatusPatchOutputWithContext(ctx 
 type DeploymentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPatchOutput) ToDeploymentStatusPatchOutput() DeploymentStatusPatchOutput {
 	return o
 }
@@ -870,11 +830,6 @@ func (i *ptrToDeploymentStatusPatch) ToDeploymentStatusPatchPtrOutputWithContext
 type DeploymentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPatchPtrOutput) ToDeploymentStatusPatchPtrOutput() DeploymentStatusPatchPtrOutput {
 	return o
 }
@@ -973,11 +928,6 @@ func (i DeploymentStrategyPatchArgs) ToDeploymentStrategyPatchOutputWithContext(
 type DeploymentStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyPatchOutput) ToDeploymentStrategyPatchOutput() DeploymentStrategyPatchOutput {
 	return o
 }
@@ -1051,11 +1001,6 @@ func (i *ptrToDeploymentStrategyPatch) ToDeploymentStrategyPatchPtrOutputWithCon
 type DeploymentStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyPatchPtrOutput) ToDeploymentStrategyPatchPtrOutput() DeploymentStrategyPatchPtrOutput {
 	return o
 }
@@ -1118,11 +1063,6 @@ func (i RollbackConfigPatchArgs) ToRollbackConfigPatchOutputWithContext(ctx cont
 
 // RollbackConfigPatchOutput is an output of RollbackConfigPatch.
 type RollbackConfigPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollbackConfigPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollbackConfigPatch)(nil))
-}
 
 //go:noinline
 func (o RollbackConfigPatchOutput) ToRollbackConfigPatchOutput() RollbackConfigPatchOutput { return o }
@@ -1191,11 +1131,6 @@ func (i *ptrToRollbackConfigPatch) ToRollbackConfigPatchPtrOutputWithContext(ctx
 type RollbackConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollbackConfigPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollbackConfigPatch)(nil))
-}
-
-//go:noinline
 func (o RollbackConfigPatchPtrOutput) ToRollbackConfigPatchPtrOutput() RollbackConfigPatchPtrOutput {
 	return o
 }
@@ -1257,11 +1192,6 @@ func (i RollingUpdateDeploymentPatchArgs) ToRollingUpdateDeploymentPatchOutputWi
 
 // RollingUpdateDeploymentPatchOutput is an output of RollingUpdateDeploymentPatch.
 type RollingUpdateDeploymentPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDeploymentPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDeploymentPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDeploymentPatchOutput) ToRollingUpdateDeploymentPatchOutput() RollingUpdateDeploymentPatchOutput {
@@ -1337,11 +1267,6 @@ func (i *ptrToRollingUpdateDeploymentPatch) ToRollingUpdateDeploymentPatchPtrOut
 type RollingUpdateDeploymentPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDeploymentPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDeploymentPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDeploymentPatchPtrOutput) ToRollingUpdateDeploymentPatchPtrOutput() RollingUpdateDeploymentPatchPtrOutput {
 	return o
 }
@@ -1404,11 +1329,6 @@ func (i RollingUpdateStatefulSetStrategyPatchArgs) ToRollingUpdateStatefulSetStr
 
 // RollingUpdateStatefulSetStrategyPatchOutput is an output of RollingUpdateStatefulSetStrategyPatch.
 type RollingUpdateStatefulSetStrategyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateStatefulSetStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPatchOutput) ToRollingUpdateStatefulSetStrategyPatchOutput() RollingUpdateStatefulSetStrategyPatchOutput {
@@ -1477,11 +1397,6 @@ func (i *ptrToRollingUpdateStatefulSetStrategyPatch) ToRollingUpdateStatefulSetS
 
 // RollingUpdateStatefulSetStrategyPatchPtrOutput is an output of *RollingUpdateStatefulSetStrategyPatch.
 type RollingUpdateStatefulSetStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateStatefulSetStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPatchPtrOutput) ToRollingUpdateStatefulSetStrategyPatchPtrOutput() RollingUpdateStatefulSetStrategyPatchPtrOutput {
@@ -1556,9 +1471,6 @@ func (i ScalePatchArgs) ToScalePatchOutputWithContext(ctx context.Context) Scale
 type ScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScalePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScalePatch)(nil)) }
-
-//go:noinline
 func (o ScalePatchOutput) ToScalePatchOutput() ScalePatchOutput { return o }
 
 //go:noinline
@@ -1626,9 +1538,6 @@ func (i ScaleSpecPatchArgs) ToScaleSpecPatchOutputWithContext(ctx context.Contex
 type ScaleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpecPatch)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPatchOutput) ToScaleSpecPatchOutput() ScaleSpecPatchOutput { return o }
 
 //go:noinline
@@ -1693,9 +1602,6 @@ func (i *ptrToScaleSpecPatch) ToScaleSpecPatchPtrOutputWithContext(ctx context.C
 type ScaleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpecPatch)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPatchPtrOutput) ToScaleSpecPatchPtrOutput() ScaleSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -1756,11 +1662,6 @@ func (i ScaleStatusPatchArgs) ToScaleStatusPatchOutputWithContext(ctx context.Co
 
 // ScaleStatusPatchOutput is an output of ScaleStatusPatch.
 type ScaleStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScaleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ScaleStatusPatchOutput) ToScaleStatusPatchOutput() ScaleStatusPatchOutput { return o }
@@ -1837,11 +1738,6 @@ func (i *ptrToScaleStatusPatch) ToScaleStatusPatchPtrOutputWithContext(ctx conte
 
 // ScaleStatusPatchPtrOutput is an output of *ScaleStatusPatch.
 type ScaleStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScaleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ScaleStatusPatchPtrOutput) ToScaleStatusPatchPtrOutput() ScaleStatusPatchPtrOutput { return o }
@@ -1925,11 +1821,6 @@ func (i StatefulSetPatchTypeArgs) ToStatefulSetPatchTypeOutputWithContext(ctx co
 
 // StatefulSetPatchTypeOutput is an output of StatefulSetPatchType.
 type StatefulSetPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetPatchType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPatchTypeOutput) ToStatefulSetPatchTypeOutput() StatefulSetPatchTypeOutput {
@@ -2022,11 +1913,6 @@ func (i StatefulSetConditionPatchArgs) ToStatefulSetConditionPatchOutputWithCont
 type StatefulSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetConditionPatchOutput) ToStatefulSetConditionPatchOutput() StatefulSetConditionPatchOutput {
 	return o
 }
@@ -2089,11 +1975,6 @@ func (i StatefulSetConditionPatchArray) ToStatefulSetConditionPatchArrayOutputWi
 
 // StatefulSetConditionPatchArrayOutput is an output of []StatefulSetConditionPatch.
 type StatefulSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetConditionPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetConditionPatchArrayOutput) ToStatefulSetConditionPatchArrayOutput() StatefulSetConditionPatchArrayOutput {
@@ -2176,11 +2057,6 @@ func (i StatefulSetSpecPatchArgs) ToStatefulSetSpecPatchOutputWithContext(ctx co
 
 // StatefulSetSpecPatchOutput is an output of StatefulSetSpecPatch.
 type StatefulSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetSpecPatchOutput) ToStatefulSetSpecPatchOutput() StatefulSetSpecPatchOutput {
@@ -2284,11 +2160,6 @@ func (i *ptrToStatefulSetSpecPatch) ToStatefulSetSpecPatchPtrOutputWithContext(c
 
 // StatefulSetSpecPatchPtrOutput is an output of *StatefulSetSpecPatch.
 type StatefulSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetSpecPatchPtrOutput) ToStatefulSetSpecPatchPtrOutput() StatefulSetSpecPatchPtrOutput {
@@ -2417,11 +2288,6 @@ func (i StatefulSetStatusPatchArgs) ToStatefulSetStatusPatchOutputWithContext(ct
 type StatefulSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPatchOutput) ToStatefulSetStatusPatchOutput() StatefulSetStatusPatchOutput {
 	return o
 }
@@ -2530,11 +2396,6 @@ func (i *ptrToStatefulSetStatusPatch) ToStatefulSetStatusPatchPtrOutputWithConte
 type StatefulSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPatchPtrOutput) ToStatefulSetStatusPatchPtrOutput() StatefulSetStatusPatchPtrOutput {
 	return o
 }
@@ -2638,11 +2499,6 @@ func (i StatefulSetUpdateStrategyPatchArgs) ToStatefulSetUpdateStrategyPatchOutp
 type StatefulSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetUpdateStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetUpdateStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetUpdateStrategyPatchOutput) ToStatefulSetUpdateStrategyPatchOutput() StatefulSetUpdateStrategyPatchOutput {
 	return o
 }
@@ -2714,11 +2570,6 @@ func (i *ptrToStatefulSetUpdateStrategyPatch) ToStatefulSetUpdateStrategyPatchPt
 
 // StatefulSetUpdateStrategyPatchPtrOutput is an output of *StatefulSetUpdateStrategyPatch.
 type StatefulSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetUpdateStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetUpdateStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetUpdateStrategyPatchPtrOutput) ToStatefulSetUpdateStrategyPatchPtrOutput() StatefulSetUpdateStrategyPatchPtrOutput {

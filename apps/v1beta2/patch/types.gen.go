@@ -68,11 +68,6 @@ func (i ControllerRevisionPatchTypeArgs) ToControllerRevisionPatchTypeOutputWith
 type ControllerRevisionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ControllerRevisionPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ControllerRevisionPatchType)(nil))
-}
-
-//go:noinline
 func (o ControllerRevisionPatchTypeOutput) ToControllerRevisionPatchTypeOutput() ControllerRevisionPatchTypeOutput {
 	return o
 }
@@ -163,11 +158,6 @@ func (i DaemonSetPatchTypeArgs) ToDaemonSetPatchTypeOutputWithContext(ctx contex
 type DaemonSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetPatchType)(nil))
-}
-
-//go:noinline
 func (o DaemonSetPatchTypeOutput) ToDaemonSetPatchTypeOutput() DaemonSetPatchTypeOutput { return o }
 
 //go:noinline
@@ -256,11 +246,6 @@ func (i DaemonSetConditionPatchArgs) ToDaemonSetConditionPatchOutputWithContext(
 type DaemonSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetConditionPatchOutput) ToDaemonSetConditionPatchOutput() DaemonSetConditionPatchOutput {
 	return o
 }
@@ -323,11 +308,6 @@ func (i DaemonSetConditionPatchArray) ToDaemonSetConditionPatchArrayOutputWithCo
 
 // DaemonSetConditionPatchArrayOutput is an output of []DaemonSetConditionPatch.
 type DaemonSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetConditionPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetConditionPatchArrayOutput) ToDaemonSetConditionPatchArrayOutput() DaemonSetConditionPatchArrayOutput {
@@ -398,11 +378,6 @@ func (i DaemonSetSpecPatchArgs) ToDaemonSetSpecPatchOutputWithContext(ctx contex
 
 // DaemonSetSpecPatchOutput is an output of DaemonSetSpecPatch.
 type DaemonSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetSpecPatchOutput) ToDaemonSetSpecPatchOutput() DaemonSetSpecPatchOutput { return o }
@@ -489,11 +464,6 @@ func (i *ptrToDaemonSetSpecPatch) ToDaemonSetSpecPatchPtrOutputWithContext(ctx c
 
 // DaemonSetSpecPatchPtrOutput is an output of *DaemonSetSpecPatch.
 type DaemonSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetSpecPatchPtrOutput) ToDaemonSetSpecPatchPtrOutput() DaemonSetSpecPatchPtrOutput {
@@ -611,11 +581,6 @@ func (i DaemonSetStatusPatchArgs) ToDaemonSetStatusPatchOutputWithContext(ctx co
 type DaemonSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPatchOutput) ToDaemonSetStatusPatchOutput() DaemonSetStatusPatchOutput {
 	return o
 }
@@ -729,11 +694,6 @@ func (i *ptrToDaemonSetStatusPatch) ToDaemonSetStatusPatchPtrOutputWithContext(c
 type DaemonSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPatchPtrOutput) ToDaemonSetStatusPatchPtrOutput() DaemonSetStatusPatchPtrOutput {
 	return o
 }
@@ -842,11 +802,6 @@ func (i DaemonSetUpdateStrategyPatchArgs) ToDaemonSetUpdateStrategyPatchOutputWi
 type DaemonSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetUpdateStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetUpdateStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetUpdateStrategyPatchOutput) ToDaemonSetUpdateStrategyPatchOutput() DaemonSetUpdateStrategyPatchOutput {
 	return o
 }
@@ -918,11 +873,6 @@ func (i *ptrToDaemonSetUpdateStrategyPatch) ToDaemonSetUpdateStrategyPatchPtrOut
 
 // DaemonSetUpdateStrategyPatchPtrOutput is an output of *DaemonSetUpdateStrategyPatch.
 type DaemonSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetUpdateStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetUpdateStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetUpdateStrategyPatchPtrOutput) ToDaemonSetUpdateStrategyPatchPtrOutput() DaemonSetUpdateStrategyPatchPtrOutput {
@@ -1003,11 +953,6 @@ func (i DeploymentPatchTypeArgs) ToDeploymentPatchTypeOutputWithContext(ctx cont
 
 // DeploymentPatchTypeOutput is an output of DeploymentPatchType.
 type DeploymentPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentPatchType)(nil))
-}
 
 //go:noinline
 func (o DeploymentPatchTypeOutput) ToDeploymentPatchTypeOutput() DeploymentPatchTypeOutput { return o }
@@ -1102,11 +1047,6 @@ func (i DeploymentConditionPatchArgs) ToDeploymentConditionPatchOutputWithContex
 type DeploymentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionPatchOutput) ToDeploymentConditionPatchOutput() DeploymentConditionPatchOutput {
 	return o
 }
@@ -1174,11 +1114,6 @@ func (i DeploymentConditionPatchArray) ToDeploymentConditionPatchArrayOutputWith
 
 // DeploymentConditionPatchArrayOutput is an output of []DeploymentConditionPatch.
 type DeploymentConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentConditionPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentConditionPatchArrayOutput) ToDeploymentConditionPatchArrayOutput() DeploymentConditionPatchArrayOutput {
@@ -1261,11 +1196,6 @@ func (i DeploymentSpecPatchArgs) ToDeploymentSpecPatchOutputWithContext(ctx cont
 
 // DeploymentSpecPatchOutput is an output of DeploymentSpecPatch.
 type DeploymentSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentSpecPatchOutput) ToDeploymentSpecPatchOutput() DeploymentSpecPatchOutput { return o }
@@ -1367,11 +1297,6 @@ func (i *ptrToDeploymentSpecPatch) ToDeploymentSpecPatchPtrOutputWithContext(ctx
 
 // DeploymentSpecPatchPtrOutput is an output of *DeploymentSpecPatch.
 type DeploymentSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentSpecPatchPtrOutput) ToDeploymentSpecPatchPtrOutput() DeploymentSpecPatchPtrOutput {
@@ -1496,11 +1421,6 @@ func (i DeploymentStatusPatchArgs) ToDeploymentStatusPatchOutputWithContext(ctx 
 type DeploymentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPatchOutput) ToDeploymentStatusPatchOutput() DeploymentStatusPatchOutput {
 	return o
 }
@@ -1604,11 +1524,6 @@ func (i *ptrToDeploymentStatusPatch) ToDeploymentStatusPatchPtrOutputWithContext
 type DeploymentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPatchPtrOutput) ToDeploymentStatusPatchPtrOutput() DeploymentStatusPatchPtrOutput {
 	return o
 }
@@ -1707,11 +1622,6 @@ func (i DeploymentStrategyPatchArgs) ToDeploymentStrategyPatchOutputWithContext(
 type DeploymentStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyPatchOutput) ToDeploymentStrategyPatchOutput() DeploymentStrategyPatchOutput {
 	return o
 }
@@ -1783,11 +1693,6 @@ func (i *ptrToDeploymentStrategyPatch) ToDeploymentStrategyPatchPtrOutputWithCon
 
 // DeploymentStrategyPatchPtrOutput is an output of *DeploymentStrategyPatch.
 type DeploymentStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentStrategyPatchPtrOutput) ToDeploymentStrategyPatchPtrOutput() DeploymentStrategyPatchPtrOutput {
@@ -1868,11 +1773,6 @@ func (i ReplicaSetPatchTypeArgs) ToReplicaSetPatchTypeOutputWithContext(ctx cont
 
 // ReplicaSetPatchTypeOutput is an output of ReplicaSetPatchType.
 type ReplicaSetPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetPatchType)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetPatchTypeOutput) ToReplicaSetPatchTypeOutput() ReplicaSetPatchTypeOutput { return o }
@@ -1963,11 +1863,6 @@ func (i ReplicaSetConditionPatchArgs) ToReplicaSetConditionPatchOutputWithContex
 type ReplicaSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetConditionPatchOutput) ToReplicaSetConditionPatchOutput() ReplicaSetConditionPatchOutput {
 	return o
 }
@@ -2030,11 +1925,6 @@ func (i ReplicaSetConditionPatchArray) ToReplicaSetConditionPatchArrayOutputWith
 
 // ReplicaSetConditionPatchArrayOutput is an output of []ReplicaSetConditionPatch.
 type ReplicaSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetConditionPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetConditionPatchArrayOutput) ToReplicaSetConditionPatchArrayOutput() ReplicaSetConditionPatchArrayOutput {
@@ -2101,11 +1991,6 @@ func (i ReplicaSetSpecPatchArgs) ToReplicaSetSpecPatchOutputWithContext(ctx cont
 
 // ReplicaSetSpecPatchOutput is an output of ReplicaSetSpecPatch.
 type ReplicaSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetSpecPatchOutput) ToReplicaSetSpecPatchOutput() ReplicaSetSpecPatchOutput { return o }
@@ -2187,11 +2072,6 @@ func (i *ptrToReplicaSetSpecPatch) ToReplicaSetSpecPatchPtrOutputWithContext(ctx
 
 // ReplicaSetSpecPatchPtrOutput is an output of *ReplicaSetSpecPatch.
 type ReplicaSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetSpecPatchPtrOutput) ToReplicaSetSpecPatchPtrOutput() ReplicaSetSpecPatchPtrOutput {
@@ -2288,11 +2168,6 @@ func (i ReplicaSetStatusPatchArgs) ToReplicaSetStatusPatchOutputWithContext(ctx 
 type ReplicaSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPatchOutput) ToReplicaSetStatusPatchOutput() ReplicaSetStatusPatchOutput {
 	return o
 }
@@ -2386,11 +2261,6 @@ func (i *ptrToReplicaSetStatusPatch) ToReplicaSetStatusPatchPtrOutputWithContext
 type ReplicaSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPatchPtrOutput) ToReplicaSetStatusPatchPtrOutput() ReplicaSetStatusPatchPtrOutput {
 	return o
 }
@@ -2475,11 +2345,6 @@ func (i RollingUpdateDaemonSetPatchArgs) ToRollingUpdateDaemonSetPatchOutputWith
 type RollingUpdateDaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDaemonSetPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetPatchOutput) ToRollingUpdateDaemonSetPatchOutput() RollingUpdateDaemonSetPatchOutput {
 	return o
 }
@@ -2548,11 +2413,6 @@ func (i *ptrToRollingUpdateDaemonSetPatch) ToRollingUpdateDaemonSetPatchPtrOutpu
 type RollingUpdateDaemonSetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDaemonSetPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetPatchPtrOutput) ToRollingUpdateDaemonSetPatchPtrOutput() RollingUpdateDaemonSetPatchPtrOutput {
 	return o
 }
@@ -2614,11 +2474,6 @@ func (i RollingUpdateDeploymentPatchArgs) ToRollingUpdateDeploymentPatchOutputWi
 
 // RollingUpdateDeploymentPatchOutput is an output of RollingUpdateDeploymentPatch.
 type RollingUpdateDeploymentPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDeploymentPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDeploymentPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDeploymentPatchOutput) ToRollingUpdateDeploymentPatchOutput() RollingUpdateDeploymentPatchOutput {
@@ -2694,11 +2549,6 @@ func (i *ptrToRollingUpdateDeploymentPatch) ToRollingUpdateDeploymentPatchPtrOut
 type RollingUpdateDeploymentPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDeploymentPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDeploymentPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDeploymentPatchPtrOutput) ToRollingUpdateDeploymentPatchPtrOutput() RollingUpdateDeploymentPatchPtrOutput {
 	return o
 }
@@ -2761,11 +2611,6 @@ func (i RollingUpdateStatefulSetStrategyPatchArgs) ToRollingUpdateStatefulSetStr
 
 // RollingUpdateStatefulSetStrategyPatchOutput is an output of RollingUpdateStatefulSetStrategyPatch.
 type RollingUpdateStatefulSetStrategyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateStatefulSetStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPatchOutput) ToRollingUpdateStatefulSetStrategyPatchOutput() RollingUpdateStatefulSetStrategyPatchOutput {
@@ -2834,11 +2679,6 @@ func (i *ptrToRollingUpdateStatefulSetStrategyPatch) ToRollingUpdateStatefulSetS
 
 // RollingUpdateStatefulSetStrategyPatchPtrOutput is an output of *RollingUpdateStatefulSetStrategyPatch.
 type RollingUpdateStatefulSetStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateStatefulSetStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateStatefulSetStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateStatefulSetStrategyPatchPtrOutput) ToRollingUpdateStatefulSetStrategyPatchPtrOutput() RollingUpdateStatefulSetStrategyPatchPtrOutput {
@@ -2913,9 +2753,6 @@ func (i ScalePatchArgs) ToScalePatchOutputWithContext(ctx context.Context) Scale
 type ScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScalePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScalePatch)(nil)) }
-
-//go:noinline
 func (o ScalePatchOutput) ToScalePatchOutput() ScalePatchOutput { return o }
 
 //go:noinline
@@ -2983,9 +2820,6 @@ func (i ScaleSpecPatchArgs) ToScaleSpecPatchOutputWithContext(ctx context.Contex
 type ScaleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpecPatch)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPatchOutput) ToScaleSpecPatchOutput() ScaleSpecPatchOutput { return o }
 
 //go:noinline
@@ -3050,9 +2884,6 @@ func (i *ptrToScaleSpecPatch) ToScaleSpecPatchPtrOutputWithContext(ctx context.C
 type ScaleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpecPatch)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPatchPtrOutput) ToScaleSpecPatchPtrOutput() ScaleSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -3113,11 +2944,6 @@ func (i ScaleStatusPatchArgs) ToScaleStatusPatchOutputWithContext(ctx context.Co
 
 // ScaleStatusPatchOutput is an output of ScaleStatusPatch.
 type ScaleStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScaleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ScaleStatusPatchOutput) ToScaleStatusPatchOutput() ScaleStatusPatchOutput { return o }
@@ -3194,11 +3020,6 @@ func (i *ptrToScaleStatusPatch) ToScaleStatusPatchPtrOutputWithContext(ctx conte
 
 // ScaleStatusPatchPtrOutput is an output of *ScaleStatusPatch.
 type ScaleStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScaleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ScaleStatusPatchPtrOutput) ToScaleStatusPatchPtrOutput() ScaleStatusPatchPtrOutput { return o }
@@ -3282,11 +3103,6 @@ func (i StatefulSetPatchTypeArgs) ToStatefulSetPatchTypeOutputWithContext(ctx co
 
 // StatefulSetPatchTypeOutput is an output of StatefulSetPatchType.
 type StatefulSetPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetPatchType)(nil))
-}
 
 //go:noinline
 func (o StatefulSetPatchTypeOutput) ToStatefulSetPatchTypeOutput() StatefulSetPatchTypeOutput {
@@ -3379,11 +3195,6 @@ func (i StatefulSetConditionPatchArgs) ToStatefulSetConditionPatchOutputWithCont
 type StatefulSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetConditionPatchOutput) ToStatefulSetConditionPatchOutput() StatefulSetConditionPatchOutput {
 	return o
 }
@@ -3446,11 +3257,6 @@ func (i StatefulSetConditionPatchArray) ToStatefulSetConditionPatchArrayOutputWi
 
 // StatefulSetConditionPatchArrayOutput is an output of []StatefulSetConditionPatch.
 type StatefulSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatefulSetConditionPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetConditionPatchArrayOutput) ToStatefulSetConditionPatchArrayOutput() StatefulSetConditionPatchArrayOutput {
@@ -3533,11 +3339,6 @@ func (i StatefulSetSpecPatchArgs) ToStatefulSetSpecPatchOutputWithContext(ctx co
 
 // StatefulSetSpecPatchOutput is an output of StatefulSetSpecPatch.
 type StatefulSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetSpecPatchOutput) ToStatefulSetSpecPatchOutput() StatefulSetSpecPatchOutput {
@@ -3641,11 +3442,6 @@ func (i *ptrToStatefulSetSpecPatch) ToStatefulSetSpecPatchPtrOutputWithContext(c
 
 // StatefulSetSpecPatchPtrOutput is an output of *StatefulSetSpecPatch.
 type StatefulSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetSpecPatchPtrOutput) ToStatefulSetSpecPatchPtrOutput() StatefulSetSpecPatchPtrOutput {
@@ -3774,11 +3570,6 @@ func (i StatefulSetStatusPatchArgs) ToStatefulSetStatusPatchOutputWithContext(ct
 type StatefulSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPatchOutput) ToStatefulSetStatusPatchOutput() StatefulSetStatusPatchOutput {
 	return o
 }
@@ -3887,11 +3678,6 @@ func (i *ptrToStatefulSetStatusPatch) ToStatefulSetStatusPatchPtrOutputWithConte
 type StatefulSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetStatusPatchPtrOutput) ToStatefulSetStatusPatchPtrOutput() StatefulSetStatusPatchPtrOutput {
 	return o
 }
@@ -3995,11 +3781,6 @@ func (i StatefulSetUpdateStrategyPatchArgs) ToStatefulSetUpdateStrategyPatchOutp
 type StatefulSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatefulSetUpdateStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatefulSetUpdateStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o StatefulSetUpdateStrategyPatchOutput) ToStatefulSetUpdateStrategyPatchOutput() StatefulSetUpdateStrategyPatchOutput {
 	return o
 }
@@ -4071,11 +3852,6 @@ func (i *ptrToStatefulSetUpdateStrategyPatch) ToStatefulSetUpdateStrategyPatchPt
 
 // StatefulSetUpdateStrategyPatchPtrOutput is an output of *StatefulSetUpdateStrategyPatch.
 type StatefulSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatefulSetUpdateStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatefulSetUpdateStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o StatefulSetUpdateStrategyPatchPtrOutput) ToStatefulSetUpdateStrategyPatchPtrOutput() StatefulSetUpdateStrategyPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -62,4 +64,77 @@ var declarations = impl.Package{
 		{Interface: (*WebhookThrottleConfigPatchInput)(nil), Value: WebhookThrottleConfigPatchArgs{}},
 		{Interface: (*WebhookThrottleConfigPatchPtrInput)(nil), Value: WebhookThrottleConfigPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (AuditSinkPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*AuditSinkPatch)(nil)) }
+
+//go:noinline
+func (AuditSinkPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*AuditSinkPatch)(nil))
+}
+
+//go:noinline
+func (AuditSinkPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*AuditSinkPatch)(nil))
+}
+
+//go:noinline
+func (AuditSinkPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AuditSinkPatchType)(nil))
+}
+
+//go:noinline
+func (AuditSinkSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AuditSinkSpecPatch)(nil))
+}
+
+//go:noinline
+func (AuditSinkSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AuditSinkSpecPatch)(nil))
+}
+
+//go:noinline
+func (PolicyPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PolicyPatch)(nil)) }
+
+//go:noinline
+func (PolicyPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PolicyPatch)(nil)) }
+
+//go:noinline
+func (ServiceReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceReferencePatch)(nil))
+}
+
+//go:noinline
+func (ServiceReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceReferencePatch)(nil))
+}
+
+//go:noinline
+func (WebhookPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*WebhookPatch)(nil)) }
+
+//go:noinline
+func (WebhookPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*WebhookPatch)(nil)) }
+
+//go:noinline
+func (WebhookClientConfigPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WebhookClientConfigPatch)(nil))
+}
+
+//go:noinline
+func (WebhookClientConfigPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WebhookClientConfigPatch)(nil))
+}
+
+//go:noinline
+func (WebhookThrottleConfigPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WebhookThrottleConfigPatch)(nil))
+}
+
+//go:noinline
+func (WebhookThrottleConfigPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WebhookThrottleConfigPatch)(nil))
 }

@@ -95,9 +95,6 @@ func (i *AuditSinkPatch) ToAuditSinkPatchOutputWithContext(ctx context.Context) 
 type AuditSinkPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*AuditSinkPatch)(nil)) }
-
-//go:noinline
 func (o AuditSinkPatchOutput) ToAuditSinkPatchOutput() AuditSinkPatchOutput { return o }
 
 //go:noinline
@@ -153,11 +150,6 @@ func (i AuditSinkPatchArray) ToAuditSinkPatchArrayOutputWithContext(ctx context.
 type AuditSinkPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*AuditSinkPatch)(nil))
-}
-
-//go:noinline
 func (o AuditSinkPatchArrayOutput) ToAuditSinkPatchArrayOutput() AuditSinkPatchArrayOutput { return o }
 
 //go:noinline
@@ -198,11 +190,6 @@ func (i AuditSinkPatchMap) ToAuditSinkPatchMapOutputWithContext(ctx context.Cont
 
 // AuditSinkPatchMapOutput is an output of map[string]*AuditSinkPatch.
 type AuditSinkPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AuditSinkPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*AuditSinkPatch)(nil))
-}
 
 //go:noinline
 func (o AuditSinkPatchMapOutput) ToAuditSinkPatchMapOutput() AuditSinkPatchMapOutput { return o }

@@ -63,11 +63,6 @@ func (i AuditSinkPatchTypeArgs) ToAuditSinkPatchTypeOutputWithContext(ctx contex
 type AuditSinkPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AuditSinkPatchType)(nil))
-}
-
-//go:noinline
 func (o AuditSinkPatchTypeOutput) ToAuditSinkPatchTypeOutput() AuditSinkPatchTypeOutput { return o }
 
 //go:noinline
@@ -137,11 +132,6 @@ func (i AuditSinkSpecPatchArgs) ToAuditSinkSpecPatchOutputWithContext(ctx contex
 
 // AuditSinkSpecPatchOutput is an output of AuditSinkSpecPatch.
 type AuditSinkSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AuditSinkSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AuditSinkSpecPatch)(nil))
-}
 
 //go:noinline
 func (o AuditSinkSpecPatchOutput) ToAuditSinkSpecPatchOutput() AuditSinkSpecPatchOutput { return o }
@@ -215,11 +205,6 @@ func (i *ptrToAuditSinkSpecPatch) ToAuditSinkSpecPatchPtrOutputWithContext(ctx c
 type AuditSinkSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AuditSinkSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AuditSinkSpecPatch)(nil))
-}
-
-//go:noinline
 func (o AuditSinkSpecPatchPtrOutput) ToAuditSinkSpecPatchPtrOutput() AuditSinkSpecPatchPtrOutput {
 	return o
 }
@@ -284,9 +269,6 @@ func (i PolicyPatchArgs) ToPolicyPatchOutputWithContext(ctx context.Context) Pol
 
 // PolicyPatchOutput is an output of PolicyPatch.
 type PolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PolicyPatch)(nil)) }
 
 //go:noinline
 func (o PolicyPatchOutput) ToPolicyPatchOutput() PolicyPatchOutput { return o }
@@ -354,9 +336,6 @@ func (i *ptrToPolicyPatch) ToPolicyPatchPtrOutputWithContext(ctx context.Context
 
 // PolicyPatchPtrOutput is an output of *PolicyPatch.
 type PolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PolicyPatch)(nil)) }
 
 //go:noinline
 func (o PolicyPatchPtrOutput) ToPolicyPatchPtrOutput() PolicyPatchPtrOutput { return o }
@@ -429,11 +408,6 @@ func (i ServiceReferencePatchArgs) ToServiceReferencePatchOutputWithContext(ctx 
 
 // ServiceReferencePatchOutput is an output of ServiceReferencePatch.
 type ServiceReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ServiceReferencePatchOutput) ToServiceReferencePatchOutput() ServiceReferencePatchOutput {
@@ -519,11 +493,6 @@ func (i *ptrToServiceReferencePatch) ToServiceReferencePatchPtrOutputWithContext
 type ServiceReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ServiceReferencePatchPtrOutput) ToServiceReferencePatchPtrOutput() ServiceReferencePatchPtrOutput {
 	return o
 }
@@ -600,9 +569,6 @@ func (i WebhookPatchArgs) ToWebhookPatchOutputWithContext(ctx context.Context) W
 type WebhookPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*WebhookPatch)(nil)) }
-
-//go:noinline
 func (o WebhookPatchOutput) ToWebhookPatchOutput() WebhookPatchOutput { return o }
 
 //go:noinline
@@ -668,9 +634,6 @@ func (i *ptrToWebhookPatch) ToWebhookPatchPtrOutputWithContext(ctx context.Conte
 
 // WebhookPatchPtrOutput is an output of *WebhookPatch.
 type WebhookPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*WebhookPatch)(nil)) }
 
 //go:noinline
 func (o WebhookPatchPtrOutput) ToWebhookPatchPtrOutput() WebhookPatchPtrOutput { return o }
@@ -739,11 +702,6 @@ func (i WebhookClientConfigPatchArgs) ToWebhookClientConfigPatchOutputWithContex
 
 // WebhookClientConfigPatchOutput is an output of WebhookClientConfigPatch.
 type WebhookClientConfigPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookClientConfigPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookClientConfigPatch)(nil))
-}
 
 //go:noinline
 func (o WebhookClientConfigPatchOutput) ToWebhookClientConfigPatchOutput() WebhookClientConfigPatchOutput {
@@ -824,11 +782,6 @@ func (i *ptrToWebhookClientConfigPatch) ToWebhookClientConfigPatchPtrOutputWithC
 type WebhookClientConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookClientConfigPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WebhookClientConfigPatch)(nil))
-}
-
-//go:noinline
 func (o WebhookClientConfigPatchPtrOutput) ToWebhookClientConfigPatchPtrOutput() WebhookClientConfigPatchPtrOutput {
 	return o
 }
@@ -902,11 +855,6 @@ func (i WebhookThrottleConfigPatchArgs) ToWebhookThrottleConfigPatchOutputWithCo
 type WebhookThrottleConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WebhookThrottleConfigPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WebhookThrottleConfigPatch)(nil))
-}
-
-//go:noinline
 func (o WebhookThrottleConfigPatchOutput) ToWebhookThrottleConfigPatchOutput() WebhookThrottleConfigPatchOutput {
 	return o
 }
@@ -978,11 +926,6 @@ func (i *ptrToWebhookThrottleConfigPatch) ToWebhookThrottleConfigPatchPtrOutputW
 
 // WebhookThrottleConfigPatchPtrOutput is an output of *WebhookThrottleConfigPatch.
 type WebhookThrottleConfigPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WebhookThrottleConfigPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WebhookThrottleConfigPatch)(nil))
-}
 
 //go:noinline
 func (o WebhookThrottleConfigPatchPtrOutput) ToWebhookThrottleConfigPatchPtrOutput() WebhookThrottleConfigPatchPtrOutput {

@@ -62,11 +62,6 @@ func (i BoundObjectReferencePatchArgs) ToBoundObjectReferencePatchOutputWithCont
 type BoundObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BoundObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BoundObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o BoundObjectReferencePatchOutput) ToBoundObjectReferencePatchOutput() BoundObjectReferencePatchOutput {
 	return o
 }
@@ -148,11 +143,6 @@ func (i *ptrToBoundObjectReferencePatch) ToBoundObjectReferencePatchPtrOutputWit
 
 // BoundObjectReferencePatchPtrOutput is an output of *BoundObjectReferencePatch.
 type BoundObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BoundObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BoundObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o BoundObjectReferencePatchPtrOutput) ToBoundObjectReferencePatchPtrOutput() BoundObjectReferencePatchPtrOutput {
@@ -240,11 +230,6 @@ func (i SelfSubjectReviewPatchArgs) ToSelfSubjectReviewPatchOutputWithContext(ct
 type SelfSubjectReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewPatchOutput) ToSelfSubjectReviewPatchOutput() SelfSubjectReviewPatchOutput {
 	return o
 }
@@ -313,11 +298,6 @@ func (i SelfSubjectReviewStatusPatchArgs) ToSelfSubjectReviewStatusPatchOutputWi
 type SelfSubjectReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewStatusPatchOutput) ToSelfSubjectReviewStatusPatchOutput() SelfSubjectReviewStatusPatchOutput {
 	return o
 }
@@ -384,11 +364,6 @@ func (i *ptrToSelfSubjectReviewStatusPatch) ToSelfSubjectReviewStatusPatchPtrOut
 
 // SelfSubjectReviewStatusPatchPtrOutput is an output of *SelfSubjectReviewStatusPatch.
 type SelfSubjectReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusPatchPtrOutput) ToSelfSubjectReviewStatusPatchPtrOutput() SelfSubjectReviewStatusPatchPtrOutput {
@@ -463,11 +438,6 @@ func (i TokenRequestPatchArgs) ToTokenRequestPatchOutputWithContext(ctx context.
 
 // TokenRequestPatchOutput is an output of TokenRequestPatch.
 type TokenRequestPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenRequestPatch)(nil))
-}
 
 //go:noinline
 func (o TokenRequestPatchOutput) ToTokenRequestPatchOutput() TokenRequestPatchOutput { return o }
@@ -553,11 +523,6 @@ func (i TokenRequestSpecPatchArgs) ToTokenRequestSpecPatchOutputWithContext(ctx 
 type TokenRequestSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenRequestSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenRequestSpecPatch)(nil))
-}
-
-//go:noinline
 func (o TokenRequestSpecPatchOutput) ToTokenRequestSpecPatchOutput() TokenRequestSpecPatchOutput {
 	return o
 }
@@ -641,11 +606,6 @@ func (i *ptrToTokenRequestSpecPatch) ToTokenRequestSpecPatchPtrOutputWithContext
 type TokenRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenRequestSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenRequestSpecPatch)(nil))
-}
-
-//go:noinline
 func (o TokenRequestSpecPatchPtrOutput) ToTokenRequestSpecPatchPtrOutput() TokenRequestSpecPatchPtrOutput {
 	return o
 }
@@ -723,11 +683,6 @@ func (i TokenRequestStatusPatchArgs) ToTokenRequestStatusPatchOutputWithContext(
 type TokenRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenRequestStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenRequestStatusPatch)(nil))
-}
-
-//go:noinline
 func (o TokenRequestStatusPatchOutput) ToTokenRequestStatusPatchOutput() TokenRequestStatusPatchOutput {
 	return o
 }
@@ -799,11 +754,6 @@ func (i *ptrToTokenRequestStatusPatch) ToTokenRequestStatusPatchPtrOutputWithCon
 
 // TokenRequestStatusPatchPtrOutput is an output of *TokenRequestStatusPatch.
 type TokenRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenRequestStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenRequestStatusPatch)(nil))
-}
 
 //go:noinline
 func (o TokenRequestStatusPatchPtrOutput) ToTokenRequestStatusPatchPtrOutput() TokenRequestStatusPatchPtrOutput {
@@ -883,11 +833,6 @@ func (i TokenReviewPatchArgs) ToTokenReviewPatchOutputWithContext(ctx context.Co
 type TokenReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenReviewPatch)(nil))
-}
-
-//go:noinline
 func (o TokenReviewPatchOutput) ToTokenReviewPatchOutput() TokenReviewPatchOutput { return o }
 
 //go:noinline
@@ -963,11 +908,6 @@ func (i TokenReviewSpecPatchArgs) ToTokenReviewSpecPatchOutputWithContext(ctx co
 type TokenReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenReviewSpecPatch)(nil))
-}
-
-//go:noinline
 func (o TokenReviewSpecPatchOutput) ToTokenReviewSpecPatchOutput() TokenReviewSpecPatchOutput {
 	return o
 }
@@ -1039,11 +979,6 @@ func (i *ptrToTokenReviewSpecPatch) ToTokenReviewSpecPatchPtrOutputWithContext(c
 
 // TokenReviewSpecPatchPtrOutput is an output of *TokenReviewSpecPatch.
 type TokenReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenReviewSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenReviewSpecPatch)(nil))
-}
 
 //go:noinline
 func (o TokenReviewSpecPatchPtrOutput) ToTokenReviewSpecPatchPtrOutput() TokenReviewSpecPatchPtrOutput {
@@ -1119,11 +1054,6 @@ func (i TokenReviewStatusPatchArgs) ToTokenReviewStatusPatchOutputWithContext(ct
 
 // TokenReviewStatusPatchOutput is an output of TokenReviewStatusPatch.
 type TokenReviewStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o TokenReviewStatusPatchOutput) ToTokenReviewStatusPatchOutput() TokenReviewStatusPatchOutput {
@@ -1209,11 +1139,6 @@ func (i *ptrToTokenReviewStatusPatch) ToTokenReviewStatusPatchPtrOutputWithConte
 type TokenReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o TokenReviewStatusPatchPtrOutput) ToTokenReviewStatusPatchPtrOutput() TokenReviewStatusPatchPtrOutput {
 	return o
 }
@@ -1297,9 +1222,6 @@ func (i UserInfoPatchArgs) ToUserInfoPatchOutputWithContext(ctx context.Context)
 type UserInfoPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (UserInfoPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*UserInfoPatch)(nil)) }
-
-//go:noinline
 func (o UserInfoPatchOutput) ToUserInfoPatchOutput() UserInfoPatchOutput { return o }
 
 //go:noinline
@@ -1375,9 +1297,6 @@ func (i *ptrToUserInfoPatch) ToUserInfoPatchPtrOutputWithContext(ctx context.Con
 
 // UserInfoPatchPtrOutput is an output of *UserInfoPatch.
 type UserInfoPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserInfoPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserInfoPatch)(nil)) }
 
 //go:noinline
 func (o UserInfoPatchPtrOutput) ToUserInfoPatchPtrOutput() UserInfoPatchPtrOutput { return o }

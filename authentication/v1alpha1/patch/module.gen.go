@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -25,4 +27,22 @@ var declarations = impl.Package{
 		{Interface: (*SelfSubjectReviewStatusPatchInput)(nil), Value: SelfSubjectReviewStatusPatchArgs{}},
 		{Interface: (*SelfSubjectReviewStatusPatchPtrInput)(nil), Value: SelfSubjectReviewStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (SelfSubjectReviewPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectReviewPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectReviewStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectReviewStatusPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectReviewStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SelfSubjectReviewStatusPatch)(nil))
 }

@@ -63,11 +63,6 @@ func (i SelfSubjectReviewPatchArgs) ToSelfSubjectReviewPatchOutputWithContext(ct
 type SelfSubjectReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewPatchOutput) ToSelfSubjectReviewPatchOutput() SelfSubjectReviewPatchOutput {
 	return o
 }
@@ -136,11 +131,6 @@ func (i SelfSubjectReviewStatusPatchArgs) ToSelfSubjectReviewStatusPatchOutputWi
 type SelfSubjectReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewStatusPatchOutput) ToSelfSubjectReviewStatusPatchOutput() SelfSubjectReviewStatusPatchOutput {
 	return o
 }
@@ -207,11 +197,6 @@ func (i *ptrToSelfSubjectReviewStatusPatch) ToSelfSubjectReviewStatusPatchPtrOut
 
 // SelfSubjectReviewStatusPatchPtrOutput is an output of *SelfSubjectReviewStatusPatch.
 type SelfSubjectReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusPatchPtrOutput) ToSelfSubjectReviewStatusPatchPtrOutput() SelfSubjectReviewStatusPatchPtrOutput {

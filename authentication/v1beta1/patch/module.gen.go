@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -40,3 +42,52 @@ var declarations = impl.Package{
 		{Interface: (*UserInfoPatchPtrInput)(nil), Value: UserInfoPatchArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (SelfSubjectReviewPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectReviewPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectReviewStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectReviewStatusPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectReviewStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SelfSubjectReviewStatusPatch)(nil))
+}
+
+//go:noinline
+func (TokenReviewPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TokenReviewPatch)(nil))
+}
+
+//go:noinline
+func (TokenReviewSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TokenReviewSpecPatch)(nil))
+}
+
+//go:noinline
+func (TokenReviewSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TokenReviewSpecPatch)(nil))
+}
+
+//go:noinline
+func (TokenReviewStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TokenReviewStatusPatch)(nil))
+}
+
+//go:noinline
+func (TokenReviewStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TokenReviewStatusPatch)(nil))
+}
+
+//go:noinline
+func (UserInfoPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*UserInfoPatch)(nil)) }
+
+//go:noinline
+func (UserInfoPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserInfoPatch)(nil)) }

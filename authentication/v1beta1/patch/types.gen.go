@@ -63,11 +63,6 @@ func (i SelfSubjectReviewPatchArgs) ToSelfSubjectReviewPatchOutputWithContext(ct
 type SelfSubjectReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewPatchOutput) ToSelfSubjectReviewPatchOutput() SelfSubjectReviewPatchOutput {
 	return o
 }
@@ -136,11 +131,6 @@ func (i SelfSubjectReviewStatusPatchArgs) ToSelfSubjectReviewStatusPatchOutputWi
 type SelfSubjectReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectReviewStatusPatchOutput) ToSelfSubjectReviewStatusPatchOutput() SelfSubjectReviewStatusPatchOutput {
 	return o
 }
@@ -207,11 +197,6 @@ func (i *ptrToSelfSubjectReviewStatusPatch) ToSelfSubjectReviewStatusPatchPtrOut
 
 // SelfSubjectReviewStatusPatchPtrOutput is an output of *SelfSubjectReviewStatusPatch.
 type SelfSubjectReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectReviewStatusPatchPtrOutput) ToSelfSubjectReviewStatusPatchPtrOutput() SelfSubjectReviewStatusPatchPtrOutput {
@@ -284,11 +269,6 @@ func (i TokenReviewPatchArgs) ToTokenReviewPatchOutputWithContext(ctx context.Co
 
 // TokenReviewPatchOutput is an output of TokenReviewPatch.
 type TokenReviewPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenReviewPatch)(nil))
-}
 
 //go:noinline
 func (o TokenReviewPatchOutput) ToTokenReviewPatchOutput() TokenReviewPatchOutput { return o }
@@ -366,11 +346,6 @@ func (i TokenReviewSpecPatchArgs) ToTokenReviewSpecPatchOutputWithContext(ctx co
 type TokenReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenReviewSpecPatch)(nil))
-}
-
-//go:noinline
 func (o TokenReviewSpecPatchOutput) ToTokenReviewSpecPatchOutput() TokenReviewSpecPatchOutput {
 	return o
 }
@@ -442,11 +417,6 @@ func (i *ptrToTokenReviewSpecPatch) ToTokenReviewSpecPatchPtrOutputWithContext(c
 
 // TokenReviewSpecPatchPtrOutput is an output of *TokenReviewSpecPatch.
 type TokenReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenReviewSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenReviewSpecPatch)(nil))
-}
 
 //go:noinline
 func (o TokenReviewSpecPatchPtrOutput) ToTokenReviewSpecPatchPtrOutput() TokenReviewSpecPatchPtrOutput {
@@ -522,11 +492,6 @@ func (i TokenReviewStatusPatchArgs) ToTokenReviewStatusPatchOutputWithContext(ct
 
 // TokenReviewStatusPatchOutput is an output of TokenReviewStatusPatch.
 type TokenReviewStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o TokenReviewStatusPatchOutput) ToTokenReviewStatusPatchOutput() TokenReviewStatusPatchOutput {
@@ -612,11 +577,6 @@ func (i *ptrToTokenReviewStatusPatch) ToTokenReviewStatusPatchPtrOutputWithConte
 type TokenReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TokenReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o TokenReviewStatusPatchPtrOutput) ToTokenReviewStatusPatchPtrOutput() TokenReviewStatusPatchPtrOutput {
 	return o
 }
@@ -700,9 +660,6 @@ func (i UserInfoPatchArgs) ToUserInfoPatchOutputWithContext(ctx context.Context)
 type UserInfoPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (UserInfoPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*UserInfoPatch)(nil)) }
-
-//go:noinline
 func (o UserInfoPatchOutput) ToUserInfoPatchOutput() UserInfoPatchOutput { return o }
 
 //go:noinline
@@ -778,9 +735,6 @@ func (i *ptrToUserInfoPatch) ToUserInfoPatchPtrOutputWithContext(ctx context.Con
 
 // UserInfoPatchPtrOutput is an output of *UserInfoPatch.
 type UserInfoPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserInfoPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*UserInfoPatch)(nil)) }
 
 //go:noinline
 func (o UserInfoPatchPtrOutput) ToUserInfoPatchPtrOutput() UserInfoPatchPtrOutput { return o }

@@ -54,11 +54,6 @@ func (i FieldSelectorAttributesPatchArgs) ToFieldSelectorAttributesPatchOutputWi
 type FieldSelectorAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FieldSelectorAttributesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FieldSelectorAttributesPatch)(nil))
-}
-
-//go:noinline
 func (o FieldSelectorAttributesPatchOutput) ToFieldSelectorAttributesPatchOutput() FieldSelectorAttributesPatchOutput {
 	return o
 }
@@ -132,11 +127,6 @@ func (i *ptrToFieldSelectorAttributesPatch) ToFieldSelectorAttributesPatchPtrOut
 type FieldSelectorAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FieldSelectorAttributesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FieldSelectorAttributesPatch)(nil))
-}
-
-//go:noinline
 func (o FieldSelectorAttributesPatchPtrOutput) ToFieldSelectorAttributesPatchPtrOutput() FieldSelectorAttributesPatchPtrOutput {
 	return o
 }
@@ -202,11 +192,6 @@ func (i LabelSelectorAttributesPatchArgs) ToLabelSelectorAttributesPatchOutputWi
 
 // LabelSelectorAttributesPatchOutput is an output of LabelSelectorAttributesPatch.
 type LabelSelectorAttributesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorAttributesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LabelSelectorAttributesPatch)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorAttributesPatchOutput) ToLabelSelectorAttributesPatchOutput() LabelSelectorAttributesPatchOutput {
@@ -280,11 +265,6 @@ func (i *ptrToLabelSelectorAttributesPatch) ToLabelSelectorAttributesPatchPtrOut
 
 // LabelSelectorAttributesPatchPtrOutput is an output of *LabelSelectorAttributesPatch.
 type LabelSelectorAttributesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorAttributesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LabelSelectorAttributesPatch)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorAttributesPatchPtrOutput) ToLabelSelectorAttributesPatchPtrOutput() LabelSelectorAttributesPatchPtrOutput {
@@ -366,11 +346,6 @@ func (i LocalSubjectAccessReviewPatchArgs) ToLocalSubjectAccessReviewPatchOutput
 type LocalSubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LocalSubjectAccessReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LocalSubjectAccessReviewPatch)(nil))
-}
-
-//go:noinline
 func (o LocalSubjectAccessReviewPatchOutput) ToLocalSubjectAccessReviewPatchOutput() LocalSubjectAccessReviewPatchOutput {
 	return o
 }
@@ -448,11 +423,6 @@ func (i NonResourceAttributesPatchArgs) ToNonResourceAttributesPatchOutputWithCo
 type NonResourceAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceAttributesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourceAttributesPatch)(nil))
-}
-
-//go:noinline
 func (o NonResourceAttributesPatchOutput) ToNonResourceAttributesPatchOutput() NonResourceAttributesPatchOutput {
 	return o
 }
@@ -526,11 +496,6 @@ func (i *ptrToNonResourceAttributesPatch) ToNonResourceAttributesPatchPtrOutputW
 type NonResourceAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceAttributesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NonResourceAttributesPatch)(nil))
-}
-
-//go:noinline
 func (o NonResourceAttributesPatchPtrOutput) ToNonResourceAttributesPatchPtrOutput() NonResourceAttributesPatchPtrOutput {
 	return o
 }
@@ -598,11 +563,6 @@ func (i NonResourceRulePatchArgs) ToNonResourceRulePatchOutputWithContext(ctx co
 type NonResourceRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourceRulePatch)(nil))
-}
-
-//go:noinline
 func (o NonResourceRulePatchOutput) ToNonResourceRulePatchOutput() NonResourceRulePatchOutput {
 	return o
 }
@@ -650,11 +610,6 @@ func (i NonResourceRulePatchArray) ToNonResourceRulePatchArrayOutputWithContext(
 
 // NonResourceRulePatchArrayOutput is an output of []NonResourceRulePatch.
 type NonResourceRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NonResourceRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NonResourceRulePatch)(nil))
-}
 
 //go:noinline
 func (o NonResourceRulePatchArrayOutput) ToNonResourceRulePatchArrayOutput() NonResourceRulePatchArrayOutput {
@@ -740,11 +695,6 @@ func (i ResourceAttributesPatchArgs) ToResourceAttributesPatchOutputWithContext(
 
 // ResourceAttributesPatchOutput is an output of ResourceAttributesPatch.
 type ResourceAttributesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceAttributesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceAttributesPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceAttributesPatchOutput) ToResourceAttributesPatchOutput() ResourceAttributesPatchOutput {
@@ -853,11 +803,6 @@ func (i *ptrToResourceAttributesPatch) ToResourceAttributesPatchPtrOutputWithCon
 
 // ResourceAttributesPatchPtrOutput is an output of *ResourceAttributesPatch.
 type ResourceAttributesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceAttributesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceAttributesPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceAttributesPatchPtrOutput) ToResourceAttributesPatchPtrOutput() ResourceAttributesPatchPtrOutput {
@@ -970,11 +915,6 @@ func (i ResourceRulePatchArgs) ToResourceRulePatchOutputWithContext(ctx context.
 type ResourceRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceRulePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceRulePatchOutput) ToResourceRulePatchOutput() ResourceRulePatchOutput { return o }
 
 //go:noinline
@@ -1030,11 +970,6 @@ func (i ResourceRulePatchArray) ToResourceRulePatchArrayOutputWithContext(ctx co
 
 // ResourceRulePatchArrayOutput is an output of []ResourceRulePatch.
 type ResourceRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceRulePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceRulePatchArrayOutput) ToResourceRulePatchArrayOutput() ResourceRulePatchArrayOutput {
@@ -1104,11 +1039,6 @@ func (i SelfSubjectAccessReviewPatchArgs) ToSelfSubjectAccessReviewPatchOutputWi
 
 // SelfSubjectAccessReviewPatchOutput is an output of SelfSubjectAccessReviewPatch.
 type SelfSubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectAccessReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectAccessReviewPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectAccessReviewPatchOutput) ToSelfSubjectAccessReviewPatchOutput() SelfSubjectAccessReviewPatchOutput {
@@ -1188,11 +1118,6 @@ func (i SelfSubjectAccessReviewSpecPatchArgs) ToSelfSubjectAccessReviewSpecPatch
 type SelfSubjectAccessReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectAccessReviewSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectAccessReviewSpecPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectAccessReviewSpecPatchOutput) ToSelfSubjectAccessReviewSpecPatchOutput() SelfSubjectAccessReviewSpecPatchOutput {
 	return o
 }
@@ -1264,11 +1189,6 @@ func (i *ptrToSelfSubjectAccessReviewSpecPatch) ToSelfSubjectAccessReviewSpecPat
 
 // SelfSubjectAccessReviewSpecPatchPtrOutput is an output of *SelfSubjectAccessReviewSpecPatch.
 type SelfSubjectAccessReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectAccessReviewSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectAccessReviewSpecPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectAccessReviewSpecPatchPtrOutput) ToSelfSubjectAccessReviewSpecPatchPtrOutput() SelfSubjectAccessReviewSpecPatchPtrOutput {
@@ -1350,11 +1270,6 @@ func (i SelfSubjectRulesReviewPatchArgs) ToSelfSubjectRulesReviewPatchOutputWith
 type SelfSubjectRulesReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectRulesReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectRulesReviewPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectRulesReviewPatchOutput) ToSelfSubjectRulesReviewPatchOutput() SelfSubjectRulesReviewPatchOutput {
 	return o
 }
@@ -1428,11 +1343,6 @@ func (i SelfSubjectRulesReviewSpecPatchArgs) ToSelfSubjectRulesReviewSpecPatchOu
 type SelfSubjectRulesReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectRulesReviewSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectRulesReviewSpecPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectRulesReviewSpecPatchOutput) ToSelfSubjectRulesReviewSpecPatchOutput() SelfSubjectRulesReviewSpecPatchOutput {
 	return o
 }
@@ -1499,11 +1409,6 @@ func (i *ptrToSelfSubjectRulesReviewSpecPatch) ToSelfSubjectRulesReviewSpecPatch
 
 // SelfSubjectRulesReviewSpecPatchPtrOutput is an output of *SelfSubjectRulesReviewSpecPatch.
 type SelfSubjectRulesReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectRulesReviewSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectRulesReviewSpecPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectRulesReviewSpecPatchPtrOutput) ToSelfSubjectRulesReviewSpecPatchPtrOutput() SelfSubjectRulesReviewSpecPatchPtrOutput {
@@ -1578,11 +1483,6 @@ func (i SubjectAccessReviewPatchArgs) ToSubjectAccessReviewPatchOutputWithContex
 
 // SubjectAccessReviewPatchOutput is an output of SubjectAccessReviewPatch.
 type SubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewPatch)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewPatchOutput) ToSubjectAccessReviewPatchOutput() SubjectAccessReviewPatchOutput {
@@ -1678,11 +1578,6 @@ func (i SubjectAccessReviewSpecPatchArgs) ToSubjectAccessReviewSpecPatchOutputWi
 type SubjectAccessReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectAccessReviewSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewSpecPatch)(nil))
-}
-
-//go:noinline
 func (o SubjectAccessReviewSpecPatchOutput) ToSubjectAccessReviewSpecPatchOutput() SubjectAccessReviewSpecPatchOutput {
 	return o
 }
@@ -1774,11 +1669,6 @@ func (i *ptrToSubjectAccessReviewSpecPatch) ToSubjectAccessReviewSpecPatchPtrOut
 
 // SubjectAccessReviewSpecPatchPtrOutput is an output of *SubjectAccessReviewSpecPatch.
 type SubjectAccessReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectAccessReviewSpecPatch)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchPtrOutput) ToSubjectAccessReviewSpecPatchPtrOutput() SubjectAccessReviewSpecPatchPtrOutput {
@@ -1876,11 +1766,6 @@ func (i SubjectAccessReviewStatusPatchArgs) ToSubjectAccessReviewStatusPatchOutp
 type SubjectAccessReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectAccessReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o SubjectAccessReviewStatusPatchOutput) ToSubjectAccessReviewStatusPatchOutput() SubjectAccessReviewStatusPatchOutput {
 	return o
 }
@@ -1962,11 +1847,6 @@ func (i *ptrToSubjectAccessReviewStatusPatch) ToSubjectAccessReviewStatusPatchPt
 
 // SubjectAccessReviewStatusPatchPtrOutput is an output of *SubjectAccessReviewStatusPatch.
 type SubjectAccessReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectAccessReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewStatusPatchPtrOutput) ToSubjectAccessReviewStatusPatchPtrOutput() SubjectAccessReviewStatusPatchPtrOutput {
@@ -2054,11 +1934,6 @@ func (i SubjectRulesReviewStatusPatchArgs) ToSubjectRulesReviewStatusPatchOutput
 type SubjectRulesReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectRulesReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectRulesReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o SubjectRulesReviewStatusPatchOutput) ToSubjectRulesReviewStatusPatchOutput() SubjectRulesReviewStatusPatchOutput {
 	return o
 }
@@ -2140,11 +2015,6 @@ func (i *ptrToSubjectRulesReviewStatusPatch) ToSubjectRulesReviewStatusPatchPtrO
 
 // SubjectRulesReviewStatusPatchPtrOutput is an output of *SubjectRulesReviewStatusPatch.
 type SubjectRulesReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectRulesReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectRulesReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o SubjectRulesReviewStatusPatchPtrOutput) ToSubjectRulesReviewStatusPatchPtrOutput() SubjectRulesReviewStatusPatchPtrOutput {

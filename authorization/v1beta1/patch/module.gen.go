@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -63,4 +65,117 @@ var declarations = impl.Package{
 		{Interface: (*SubjectRulesReviewStatusPatchInput)(nil), Value: SubjectRulesReviewStatusPatchArgs{}},
 		{Interface: (*SubjectRulesReviewStatusPatchPtrInput)(nil), Value: SubjectRulesReviewStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (LocalSubjectAccessReviewPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LocalSubjectAccessReviewPatch)(nil))
+}
+
+//go:noinline
+func (NonResourceAttributesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NonResourceAttributesPatch)(nil))
+}
+
+//go:noinline
+func (NonResourceAttributesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NonResourceAttributesPatch)(nil))
+}
+
+//go:noinline
+func (NonResourceRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NonResourceRulePatch)(nil))
+}
+
+//go:noinline
+func (NonResourceRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NonResourceRulePatch)(nil))
+}
+
+//go:noinline
+func (ResourceAttributesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceAttributesPatch)(nil))
+}
+
+//go:noinline
+func (ResourceAttributesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceAttributesPatch)(nil))
+}
+
+//go:noinline
+func (ResourceRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceRulePatch)(nil))
+}
+
+//go:noinline
+func (ResourceRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceRulePatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectAccessReviewPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectAccessReviewPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectAccessReviewSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectAccessReviewSpecPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectAccessReviewSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SelfSubjectAccessReviewSpecPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectRulesReviewPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectRulesReviewPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectRulesReviewSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SelfSubjectRulesReviewSpecPatch)(nil))
+}
+
+//go:noinline
+func (SelfSubjectRulesReviewSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SelfSubjectRulesReviewSpecPatch)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SubjectAccessReviewPatch)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SubjectAccessReviewSpecPatch)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SubjectAccessReviewSpecPatch)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SubjectAccessReviewStatusPatch)(nil))
+}
+
+//go:noinline
+func (SubjectAccessReviewStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SubjectAccessReviewStatusPatch)(nil))
+}
+
+//go:noinline
+func (SubjectRulesReviewStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SubjectRulesReviewStatusPatch)(nil))
+}
+
+//go:noinline
+func (SubjectRulesReviewStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SubjectRulesReviewStatusPatch)(nil))
 }

@@ -66,11 +66,6 @@ func (i LocalSubjectAccessReviewPatchArgs) ToLocalSubjectAccessReviewPatchOutput
 type LocalSubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LocalSubjectAccessReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LocalSubjectAccessReviewPatch)(nil))
-}
-
-//go:noinline
 func (o LocalSubjectAccessReviewPatchOutput) ToLocalSubjectAccessReviewPatchOutput() LocalSubjectAccessReviewPatchOutput {
 	return o
 }
@@ -148,11 +143,6 @@ func (i NonResourceAttributesPatchArgs) ToNonResourceAttributesPatchOutputWithCo
 type NonResourceAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceAttributesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourceAttributesPatch)(nil))
-}
-
-//go:noinline
 func (o NonResourceAttributesPatchOutput) ToNonResourceAttributesPatchOutput() NonResourceAttributesPatchOutput {
 	return o
 }
@@ -226,11 +216,6 @@ func (i *ptrToNonResourceAttributesPatch) ToNonResourceAttributesPatchPtrOutputW
 type NonResourceAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceAttributesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NonResourceAttributesPatch)(nil))
-}
-
-//go:noinline
 func (o NonResourceAttributesPatchPtrOutput) ToNonResourceAttributesPatchPtrOutput() NonResourceAttributesPatchPtrOutput {
 	return o
 }
@@ -298,11 +283,6 @@ func (i NonResourceRulePatchArgs) ToNonResourceRulePatchOutputWithContext(ctx co
 type NonResourceRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourceRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourceRulePatch)(nil))
-}
-
-//go:noinline
 func (o NonResourceRulePatchOutput) ToNonResourceRulePatchOutput() NonResourceRulePatchOutput {
 	return o
 }
@@ -350,11 +330,6 @@ func (i NonResourceRulePatchArray) ToNonResourceRulePatchArrayOutputWithContext(
 
 // NonResourceRulePatchArrayOutput is an output of []NonResourceRulePatch.
 type NonResourceRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NonResourceRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NonResourceRulePatch)(nil))
-}
 
 //go:noinline
 func (o NonResourceRulePatchArrayOutput) ToNonResourceRulePatchArrayOutput() NonResourceRulePatchArrayOutput {
@@ -432,11 +407,6 @@ func (i ResourceAttributesPatchArgs) ToResourceAttributesPatchOutputWithContext(
 
 // ResourceAttributesPatchOutput is an output of ResourceAttributesPatch.
 type ResourceAttributesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceAttributesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceAttributesPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceAttributesPatchOutput) ToResourceAttributesPatchOutput() ResourceAttributesPatchOutput {
@@ -535,11 +505,6 @@ func (i *ptrToResourceAttributesPatch) ToResourceAttributesPatchPtrOutputWithCon
 
 // ResourceAttributesPatchPtrOutput is an output of *ResourceAttributesPatch.
 type ResourceAttributesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceAttributesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceAttributesPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceAttributesPatchPtrOutput) ToResourceAttributesPatchPtrOutput() ResourceAttributesPatchPtrOutput {
@@ -642,11 +607,6 @@ func (i ResourceRulePatchArgs) ToResourceRulePatchOutputWithContext(ctx context.
 type ResourceRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceRulePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceRulePatchOutput) ToResourceRulePatchOutput() ResourceRulePatchOutput { return o }
 
 //go:noinline
@@ -702,11 +662,6 @@ func (i ResourceRulePatchArray) ToResourceRulePatchArrayOutputWithContext(ctx co
 
 // ResourceRulePatchArrayOutput is an output of []ResourceRulePatch.
 type ResourceRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceRulePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceRulePatchArrayOutput) ToResourceRulePatchArrayOutput() ResourceRulePatchArrayOutput {
@@ -776,11 +731,6 @@ func (i SelfSubjectAccessReviewPatchArgs) ToSelfSubjectAccessReviewPatchOutputWi
 
 // SelfSubjectAccessReviewPatchOutput is an output of SelfSubjectAccessReviewPatch.
 type SelfSubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectAccessReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectAccessReviewPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectAccessReviewPatchOutput) ToSelfSubjectAccessReviewPatchOutput() SelfSubjectAccessReviewPatchOutput {
@@ -860,11 +810,6 @@ func (i SelfSubjectAccessReviewSpecPatchArgs) ToSelfSubjectAccessReviewSpecPatch
 type SelfSubjectAccessReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectAccessReviewSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectAccessReviewSpecPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectAccessReviewSpecPatchOutput) ToSelfSubjectAccessReviewSpecPatchOutput() SelfSubjectAccessReviewSpecPatchOutput {
 	return o
 }
@@ -936,11 +881,6 @@ func (i *ptrToSelfSubjectAccessReviewSpecPatch) ToSelfSubjectAccessReviewSpecPat
 
 // SelfSubjectAccessReviewSpecPatchPtrOutput is an output of *SelfSubjectAccessReviewSpecPatch.
 type SelfSubjectAccessReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectAccessReviewSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectAccessReviewSpecPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectAccessReviewSpecPatchPtrOutput) ToSelfSubjectAccessReviewSpecPatchPtrOutput() SelfSubjectAccessReviewSpecPatchPtrOutput {
@@ -1022,11 +962,6 @@ func (i SelfSubjectRulesReviewPatchArgs) ToSelfSubjectRulesReviewPatchOutputWith
 type SelfSubjectRulesReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectRulesReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectRulesReviewPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectRulesReviewPatchOutput) ToSelfSubjectRulesReviewPatchOutput() SelfSubjectRulesReviewPatchOutput {
 	return o
 }
@@ -1100,11 +1035,6 @@ func (i SelfSubjectRulesReviewSpecPatchArgs) ToSelfSubjectRulesReviewSpecPatchOu
 type SelfSubjectRulesReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SelfSubjectRulesReviewSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SelfSubjectRulesReviewSpecPatch)(nil))
-}
-
-//go:noinline
 func (o SelfSubjectRulesReviewSpecPatchOutput) ToSelfSubjectRulesReviewSpecPatchOutput() SelfSubjectRulesReviewSpecPatchOutput {
 	return o
 }
@@ -1171,11 +1101,6 @@ func (i *ptrToSelfSubjectRulesReviewSpecPatch) ToSelfSubjectRulesReviewSpecPatch
 
 // SelfSubjectRulesReviewSpecPatchPtrOutput is an output of *SelfSubjectRulesReviewSpecPatch.
 type SelfSubjectRulesReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SelfSubjectRulesReviewSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SelfSubjectRulesReviewSpecPatch)(nil))
-}
 
 //go:noinline
 func (o SelfSubjectRulesReviewSpecPatchPtrOutput) ToSelfSubjectRulesReviewSpecPatchPtrOutput() SelfSubjectRulesReviewSpecPatchPtrOutput {
@@ -1250,11 +1175,6 @@ func (i SubjectAccessReviewPatchArgs) ToSubjectAccessReviewPatchOutputWithContex
 
 // SubjectAccessReviewPatchOutput is an output of SubjectAccessReviewPatch.
 type SubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewPatch)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewPatchOutput) ToSubjectAccessReviewPatchOutput() SubjectAccessReviewPatchOutput {
@@ -1350,11 +1270,6 @@ func (i SubjectAccessReviewSpecPatchArgs) ToSubjectAccessReviewSpecPatchOutputWi
 type SubjectAccessReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectAccessReviewSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewSpecPatch)(nil))
-}
-
-//go:noinline
 func (o SubjectAccessReviewSpecPatchOutput) ToSubjectAccessReviewSpecPatchOutput() SubjectAccessReviewSpecPatchOutput {
 	return o
 }
@@ -1446,11 +1361,6 @@ func (i *ptrToSubjectAccessReviewSpecPatch) ToSubjectAccessReviewSpecPatchPtrOut
 
 // SubjectAccessReviewSpecPatchPtrOutput is an output of *SubjectAccessReviewSpecPatch.
 type SubjectAccessReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectAccessReviewSpecPatch)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchPtrOutput) ToSubjectAccessReviewSpecPatchPtrOutput() SubjectAccessReviewSpecPatchPtrOutput {
@@ -1548,11 +1458,6 @@ func (i SubjectAccessReviewStatusPatchArgs) ToSubjectAccessReviewStatusPatchOutp
 type SubjectAccessReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectAccessReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectAccessReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o SubjectAccessReviewStatusPatchOutput) ToSubjectAccessReviewStatusPatchOutput() SubjectAccessReviewStatusPatchOutput {
 	return o
 }
@@ -1634,11 +1539,6 @@ func (i *ptrToSubjectAccessReviewStatusPatch) ToSubjectAccessReviewStatusPatchPt
 
 // SubjectAccessReviewStatusPatchPtrOutput is an output of *SubjectAccessReviewStatusPatch.
 type SubjectAccessReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectAccessReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectAccessReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o SubjectAccessReviewStatusPatchPtrOutput) ToSubjectAccessReviewStatusPatchPtrOutput() SubjectAccessReviewStatusPatchPtrOutput {
@@ -1726,11 +1626,6 @@ func (i SubjectRulesReviewStatusPatchArgs) ToSubjectRulesReviewStatusPatchOutput
 type SubjectRulesReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectRulesReviewStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SubjectRulesReviewStatusPatch)(nil))
-}
-
-//go:noinline
 func (o SubjectRulesReviewStatusPatchOutput) ToSubjectRulesReviewStatusPatchOutput() SubjectRulesReviewStatusPatchOutput {
 	return o
 }
@@ -1812,11 +1707,6 @@ func (i *ptrToSubjectRulesReviewStatusPatch) ToSubjectRulesReviewStatusPatchPtrO
 
 // SubjectRulesReviewStatusPatchPtrOutput is an output of *SubjectRulesReviewStatusPatch.
 type SubjectRulesReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectRulesReviewStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SubjectRulesReviewStatusPatch)(nil))
-}
 
 //go:noinline
 func (o SubjectRulesReviewStatusPatchPtrOutput) ToSubjectRulesReviewStatusPatchPtrOutput() SubjectRulesReviewStatusPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -65,4 +67,76 @@ var declarations = impl.Package{
 		{Interface: (*ScaleStatusPatchInput)(nil), Value: ScaleStatusPatchArgs{}},
 		{Interface: (*ScaleStatusPatchPtrInput)(nil), Value: ScaleStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (HorizontalPodAutoscalerPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*HorizontalPodAutoscalerPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*HorizontalPodAutoscalerPatch)(nil))
+}
+
+//go:noinline
+func (CrossVersionObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CrossVersionObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (CrossVersionObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CrossVersionObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerPatchType)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerSpecPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerSpecPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerStatusPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerStatusPatch)(nil))
+}
+
+//go:noinline
+func (ScalePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScalePatch)(nil)) }
+
+//go:noinline
+func (ScaleSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpecPatch)(nil)) }
+
+//go:noinline
+func (ScaleSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpecPatch)(nil)) }
+
+//go:noinline
+func (ScaleStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScaleStatusPatch)(nil))
+}
+
+//go:noinline
+func (ScaleStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ScaleStatusPatch)(nil))
 }

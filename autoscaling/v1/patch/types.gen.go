@@ -59,11 +59,6 @@ func (i CrossVersionObjectReferencePatchArgs) ToCrossVersionObjectReferencePatch
 type CrossVersionObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CrossVersionObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CrossVersionObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o CrossVersionObjectReferencePatchOutput) ToCrossVersionObjectReferencePatchOutput() CrossVersionObjectReferencePatchOutput {
 	return o
 }
@@ -140,11 +135,6 @@ func (i *ptrToCrossVersionObjectReferencePatch) ToCrossVersionObjectReferencePat
 
 // CrossVersionObjectReferencePatchPtrOutput is an output of *CrossVersionObjectReferencePatch.
 type CrossVersionObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CrossVersionObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CrossVersionObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o CrossVersionObjectReferencePatchPtrOutput) ToCrossVersionObjectReferencePatchPtrOutput() CrossVersionObjectReferencePatchPtrOutput {
@@ -230,11 +220,6 @@ func (i HorizontalPodAutoscalerPatchTypeArgs) ToHorizontalPodAutoscalerPatchType
 
 // HorizontalPodAutoscalerPatchTypeOutput is an output of HorizontalPodAutoscalerPatchType.
 type HorizontalPodAutoscalerPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerPatchType)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerPatchTypeOutput) ToHorizontalPodAutoscalerPatchTypeOutput() HorizontalPodAutoscalerPatchTypeOutput {
@@ -323,11 +308,6 @@ func (i HorizontalPodAutoscalerSpecPatchArgs) ToHorizontalPodAutoscalerSpecPatch
 type HorizontalPodAutoscalerSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerSpecPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerSpecPatchOutput) ToHorizontalPodAutoscalerSpecPatchOutput() HorizontalPodAutoscalerSpecPatchOutput {
 	return o
 }
@@ -409,11 +389,6 @@ func (i *ptrToHorizontalPodAutoscalerSpecPatch) ToHorizontalPodAutoscalerSpecPat
 
 // HorizontalPodAutoscalerSpecPatchPtrOutput is an output of *HorizontalPodAutoscalerSpecPatch.
 type HorizontalPodAutoscalerSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerSpecPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerSpecPatchPtrOutput) ToHorizontalPodAutoscalerSpecPatchPtrOutput() HorizontalPodAutoscalerSpecPatchPtrOutput {
@@ -506,11 +481,6 @@ func (i HorizontalPodAutoscalerStatusPatchArgs) ToHorizontalPodAutoscalerStatusP
 type HorizontalPodAutoscalerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerStatusPatchOutput) ToHorizontalPodAutoscalerStatusPatchOutput() HorizontalPodAutoscalerStatusPatchOutput {
 	return o
 }
@@ -597,11 +567,6 @@ func (i *ptrToHorizontalPodAutoscalerStatusPatch) ToHorizontalPodAutoscalerStatu
 
 // HorizontalPodAutoscalerStatusPatchPtrOutput is an output of *HorizontalPodAutoscalerStatusPatch.
 type HorizontalPodAutoscalerStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerStatusPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerStatusPatchPtrOutput) ToHorizontalPodAutoscalerStatusPatchPtrOutput() HorizontalPodAutoscalerStatusPatchPtrOutput {
@@ -696,9 +661,6 @@ func (i ScalePatchArgs) ToScalePatchOutputWithContext(ctx context.Context) Scale
 type ScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScalePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScalePatch)(nil)) }
-
-//go:noinline
 func (o ScalePatchOutput) ToScalePatchOutput() ScalePatchOutput { return o }
 
 //go:noinline
@@ -766,9 +728,6 @@ func (i ScaleSpecPatchArgs) ToScaleSpecPatchOutputWithContext(ctx context.Contex
 type ScaleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpecPatch)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPatchOutput) ToScaleSpecPatchOutput() ScaleSpecPatchOutput { return o }
 
 //go:noinline
@@ -833,9 +792,6 @@ func (i *ptrToScaleSpecPatch) ToScaleSpecPatchPtrOutputWithContext(ctx context.C
 type ScaleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpecPatch)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPatchPtrOutput) ToScaleSpecPatchPtrOutput() ScaleSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -892,11 +848,6 @@ func (i ScaleStatusPatchArgs) ToScaleStatusPatchOutputWithContext(ctx context.Co
 
 // ScaleStatusPatchOutput is an output of ScaleStatusPatch.
 type ScaleStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScaleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ScaleStatusPatchOutput) ToScaleStatusPatchOutput() ScaleStatusPatchOutput { return o }
@@ -968,11 +919,6 @@ func (i *ptrToScaleStatusPatch) ToScaleStatusPatchPtrOutputWithContext(ctx conte
 
 // ScaleStatusPatchPtrOutput is an output of *ScaleStatusPatch.
 type ScaleStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScaleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ScaleStatusPatchPtrOutput) ToScaleStatusPatchPtrOutput() ScaleStatusPatchPtrOutput { return o }

@@ -59,11 +59,6 @@ func (i ContainerResourceMetricSourcePatchArgs) ToContainerResourceMetricSourceP
 type ContainerResourceMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResourceMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricSourcePatchOutput) ToContainerResourceMetricSourcePatchOutput() ContainerResourceMetricSourcePatchOutput {
 	return o
 }
@@ -142,11 +137,6 @@ func (i *ptrToContainerResourceMetricSourcePatch) ToContainerResourceMetricSourc
 type ContainerResourceMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerResourceMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricSourcePatchPtrOutput) ToContainerResourceMetricSourcePatchPtrOutput() ContainerResourceMetricSourcePatchPtrOutput {
 	return o
 }
@@ -222,11 +212,6 @@ func (i ContainerResourceMetricStatusPatchArgs) ToContainerResourceMetricStatusP
 
 // ContainerResourceMetricStatusPatchOutput is an output of ContainerResourceMetricStatusPatch.
 type ContainerResourceMetricStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerResourceMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResourceMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerResourceMetricStatusPatchOutput) ToContainerResourceMetricStatusPatchOutput() ContainerResourceMetricStatusPatchOutput {
@@ -307,11 +292,6 @@ func (i *ptrToContainerResourceMetricStatusPatch) ToContainerResourceMetricStatu
 type ContainerResourceMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerResourceMetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricStatusPatchPtrOutput) ToContainerResourceMetricStatusPatchPtrOutput() ContainerResourceMetricStatusPatchPtrOutput {
 	return o
 }
@@ -387,11 +367,6 @@ func (i CrossVersionObjectReferencePatchArgs) ToCrossVersionObjectReferencePatch
 
 // CrossVersionObjectReferencePatchOutput is an output of CrossVersionObjectReferencePatch.
 type CrossVersionObjectReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CrossVersionObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CrossVersionObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o CrossVersionObjectReferencePatchOutput) ToCrossVersionObjectReferencePatchOutput() CrossVersionObjectReferencePatchOutput {
@@ -472,11 +447,6 @@ func (i *ptrToCrossVersionObjectReferencePatch) ToCrossVersionObjectReferencePat
 type CrossVersionObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CrossVersionObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CrossVersionObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o CrossVersionObjectReferencePatchPtrOutput) ToCrossVersionObjectReferencePatchPtrOutput() CrossVersionObjectReferencePatchPtrOutput {
 	return o
 }
@@ -548,11 +518,6 @@ func (i ExternalMetricSourcePatchArgs) ToExternalMetricSourcePatchOutputWithCont
 
 // ExternalMetricSourcePatchOutput is an output of ExternalMetricSourcePatch.
 type ExternalMetricSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ExternalMetricSourcePatchOutput) ToExternalMetricSourcePatchOutput() ExternalMetricSourcePatchOutput {
@@ -628,11 +593,6 @@ func (i *ptrToExternalMetricSourcePatch) ToExternalMetricSourcePatchPtrOutputWit
 type ExternalMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ExternalMetricSourcePatchPtrOutput) ToExternalMetricSourcePatchPtrOutput() ExternalMetricSourcePatchPtrOutput {
 	return o
 }
@@ -699,11 +659,6 @@ func (i ExternalMetricStatusPatchArgs) ToExternalMetricStatusPatchOutputWithCont
 
 // ExternalMetricStatusPatchOutput is an output of ExternalMetricStatusPatch.
 type ExternalMetricStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ExternalMetricStatusPatchOutput) ToExternalMetricStatusPatchOutput() ExternalMetricStatusPatchOutput {
@@ -779,11 +734,6 @@ func (i *ptrToExternalMetricStatusPatch) ToExternalMetricStatusPatchPtrOutputWit
 type ExternalMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalMetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ExternalMetricStatusPatchPtrOutput) ToExternalMetricStatusPatchPtrOutput() ExternalMetricStatusPatchPtrOutput {
 	return o
 }
@@ -856,11 +806,6 @@ func (i HPAScalingPolicyPatchArgs) ToHPAScalingPolicyPatchOutputWithContext(ctx 
 type HPAScalingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HPAScalingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HPAScalingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o HPAScalingPolicyPatchOutput) ToHPAScalingPolicyPatchOutput() HPAScalingPolicyPatchOutput {
 	return o
 }
@@ -913,11 +858,6 @@ func (i HPAScalingPolicyPatchArray) ToHPAScalingPolicyPatchArrayOutputWithContex
 
 // HPAScalingPolicyPatchArrayOutput is an output of []HPAScalingPolicyPatch.
 type HPAScalingPolicyPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HPAScalingPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HPAScalingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o HPAScalingPolicyPatchArrayOutput) ToHPAScalingPolicyPatchArrayOutput() HPAScalingPolicyPatchArrayOutput {
@@ -984,11 +924,6 @@ func (i HPAScalingRulesPatchArgs) ToHPAScalingRulesPatchOutputWithContext(ctx co
 
 // HPAScalingRulesPatchOutput is an output of HPAScalingRulesPatch.
 type HPAScalingRulesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HPAScalingRulesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HPAScalingRulesPatch)(nil))
-}
 
 //go:noinline
 func (o HPAScalingRulesPatchOutput) ToHPAScalingRulesPatchOutput() HPAScalingRulesPatchOutput {
@@ -1072,11 +1007,6 @@ func (i *ptrToHPAScalingRulesPatch) ToHPAScalingRulesPatchPtrOutputWithContext(c
 
 // HPAScalingRulesPatchPtrOutput is an output of *HPAScalingRulesPatch.
 type HPAScalingRulesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HPAScalingRulesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HPAScalingRulesPatch)(nil))
-}
 
 //go:noinline
 func (o HPAScalingRulesPatchPtrOutput) ToHPAScalingRulesPatchPtrOutput() HPAScalingRulesPatchPtrOutput {
@@ -1169,11 +1099,6 @@ func (i HorizontalPodAutoscalerPatchTypeArgs) ToHorizontalPodAutoscalerPatchType
 type HorizontalPodAutoscalerPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerPatchType)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerPatchTypeOutput) ToHorizontalPodAutoscalerPatchTypeOutput() HorizontalPodAutoscalerPatchTypeOutput {
 	return o
 }
@@ -1252,11 +1177,6 @@ func (i HorizontalPodAutoscalerBehaviorPatchArgs) ToHorizontalPodAutoscalerBehav
 type HorizontalPodAutoscalerBehaviorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerBehaviorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerBehaviorPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerBehaviorPatchOutput) ToHorizontalPodAutoscalerBehaviorPatchOutput() HorizontalPodAutoscalerBehaviorPatchOutput {
 	return o
 }
@@ -1328,11 +1248,6 @@ func (i *ptrToHorizontalPodAutoscalerBehaviorPatch) ToHorizontalPodAutoscalerBeh
 
 // HorizontalPodAutoscalerBehaviorPatchPtrOutput is an output of *HorizontalPodAutoscalerBehaviorPatch.
 type HorizontalPodAutoscalerBehaviorPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerBehaviorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerBehaviorPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerBehaviorPatchPtrOutput) ToHorizontalPodAutoscalerBehaviorPatchPtrOutput() HorizontalPodAutoscalerBehaviorPatchPtrOutput {
@@ -1419,11 +1334,6 @@ func (i HorizontalPodAutoscalerConditionPatchArgs) ToHorizontalPodAutoscalerCond
 type HorizontalPodAutoscalerConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerConditionPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerConditionPatchOutput) ToHorizontalPodAutoscalerConditionPatchOutput() HorizontalPodAutoscalerConditionPatchOutput {
 	return o
 }
@@ -1491,11 +1401,6 @@ func (i HorizontalPodAutoscalerConditionPatchArray) ToHorizontalPodAutoscalerCon
 
 // HorizontalPodAutoscalerConditionPatchArrayOutput is an output of []HorizontalPodAutoscalerConditionPatch.
 type HorizontalPodAutoscalerConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HorizontalPodAutoscalerConditionPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerConditionPatchArrayOutput) ToHorizontalPodAutoscalerConditionPatchArrayOutput() HorizontalPodAutoscalerConditionPatchArrayOutput {
@@ -1566,11 +1471,6 @@ func (i HorizontalPodAutoscalerSpecPatchArgs) ToHorizontalPodAutoscalerSpecPatch
 
 // HorizontalPodAutoscalerSpecPatchOutput is an output of HorizontalPodAutoscalerSpecPatch.
 type HorizontalPodAutoscalerSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerSpecPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerSpecPatchOutput) ToHorizontalPodAutoscalerSpecPatchOutput() HorizontalPodAutoscalerSpecPatchOutput {
@@ -1659,11 +1559,6 @@ func (i *ptrToHorizontalPodAutoscalerSpecPatch) ToHorizontalPodAutoscalerSpecPat
 
 // HorizontalPodAutoscalerSpecPatchPtrOutput is an output of *HorizontalPodAutoscalerSpecPatch.
 type HorizontalPodAutoscalerSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerSpecPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerSpecPatchPtrOutput) ToHorizontalPodAutoscalerSpecPatchPtrOutput() HorizontalPodAutoscalerSpecPatchPtrOutput {
@@ -1765,11 +1660,6 @@ func (i HorizontalPodAutoscalerStatusPatchArgs) ToHorizontalPodAutoscalerStatusP
 type HorizontalPodAutoscalerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerStatusPatchOutput) ToHorizontalPodAutoscalerStatusPatchOutput() HorizontalPodAutoscalerStatusPatchOutput {
 	return o
 }
@@ -1863,11 +1753,6 @@ func (i *ptrToHorizontalPodAutoscalerStatusPatch) ToHorizontalPodAutoscalerStatu
 type HorizontalPodAutoscalerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerStatusPatchPtrOutput) ToHorizontalPodAutoscalerStatusPatchPtrOutput() HorizontalPodAutoscalerStatusPatchPtrOutput {
 	return o
 }
@@ -1956,11 +1841,6 @@ func (i MetricIdentifierPatchArgs) ToMetricIdentifierPatchOutputWithContext(ctx 
 type MetricIdentifierPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricIdentifierPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MetricIdentifierPatch)(nil))
-}
-
-//go:noinline
 func (o MetricIdentifierPatchOutput) ToMetricIdentifierPatchOutput() MetricIdentifierPatchOutput {
 	return o
 }
@@ -2032,11 +1912,6 @@ func (i *ptrToMetricIdentifierPatch) ToMetricIdentifierPatchPtrOutputWithContext
 
 // MetricIdentifierPatchPtrOutput is an output of *MetricIdentifierPatch.
 type MetricIdentifierPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricIdentifierPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MetricIdentifierPatch)(nil))
-}
 
 //go:noinline
 func (o MetricIdentifierPatchPtrOutput) ToMetricIdentifierPatchPtrOutput() MetricIdentifierPatchPtrOutput {
@@ -2121,9 +1996,6 @@ func (i MetricSpecPatchArgs) ToMetricSpecPatchOutputWithContext(ctx context.Cont
 type MetricSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricSpecPatch)(nil)) }
-
-//go:noinline
 func (o MetricSpecPatchOutput) ToMetricSpecPatchOutput() MetricSpecPatchOutput { return o }
 
 //go:noinline
@@ -2187,11 +2059,6 @@ func (i MetricSpecPatchArray) ToMetricSpecPatchArrayOutputWithContext(ctx contex
 
 // MetricSpecPatchArrayOutput is an output of []MetricSpecPatch.
 type MetricSpecPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricSpecPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MetricSpecPatch)(nil))
-}
 
 //go:noinline
 func (o MetricSpecPatchArrayOutput) ToMetricSpecPatchArrayOutput() MetricSpecPatchArrayOutput {
@@ -2268,11 +2135,6 @@ func (i MetricStatusPatchArgs) ToMetricStatusPatchOutputWithContext(ctx context.
 type MetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o MetricStatusPatchOutput) ToMetricStatusPatchOutput() MetricStatusPatchOutput { return o }
 
 //go:noinline
@@ -2340,11 +2202,6 @@ func (i MetricStatusPatchArray) ToMetricStatusPatchArrayOutputWithContext(ctx co
 type MetricStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o MetricStatusPatchArrayOutput) ToMetricStatusPatchArrayOutput() MetricStatusPatchArrayOutput {
 	return o
 }
@@ -2409,11 +2266,6 @@ func (i MetricTargetPatchArgs) ToMetricTargetPatchOutputWithContext(ctx context.
 
 // MetricTargetPatchOutput is an output of MetricTargetPatch.
 type MetricTargetPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricTargetPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MetricTargetPatch)(nil))
-}
 
 //go:noinline
 func (o MetricTargetPatchOutput) ToMetricTargetPatchOutput() MetricTargetPatchOutput { return o }
@@ -2495,11 +2347,6 @@ func (i *ptrToMetricTargetPatch) ToMetricTargetPatchPtrOutputWithContext(ctx con
 
 // MetricTargetPatchPtrOutput is an output of *MetricTargetPatch.
 type MetricTargetPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricTargetPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MetricTargetPatch)(nil))
-}
 
 //go:noinline
 func (o MetricTargetPatchPtrOutput) ToMetricTargetPatchPtrOutput() MetricTargetPatchPtrOutput {
@@ -2584,11 +2431,6 @@ func (i MetricValueStatusPatchArgs) ToMetricValueStatusPatchOutputWithContext(ct
 type MetricValueStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricValueStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MetricValueStatusPatch)(nil))
-}
-
-//go:noinline
 func (o MetricValueStatusPatchOutput) ToMetricValueStatusPatchOutput() MetricValueStatusPatchOutput {
 	return o
 }
@@ -2667,11 +2509,6 @@ func (i *ptrToMetricValueStatusPatch) ToMetricValueStatusPatchPtrOutputWithConte
 type MetricValueStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricValueStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*MetricValueStatusPatch)(nil))
-}
-
-//go:noinline
 func (o MetricValueStatusPatchPtrOutput) ToMetricValueStatusPatchPtrOutput() MetricValueStatusPatchPtrOutput {
 	return o
 }
@@ -2747,11 +2584,6 @@ func (i ObjectMetricSourcePatchArgs) ToObjectMetricSourcePatchOutputWithContext(
 
 // ObjectMetricSourcePatchOutput is an output of ObjectMetricSourcePatch.
 type ObjectMetricSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricSourcePatchOutput) ToObjectMetricSourcePatchOutput() ObjectMetricSourcePatchOutput {
@@ -2832,11 +2664,6 @@ func (i *ptrToObjectMetricSourcePatch) ToObjectMetricSourcePatchPtrOutputWithCon
 type ObjectMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ObjectMetricSourcePatchPtrOutput) ToObjectMetricSourcePatchPtrOutput() ObjectMetricSourcePatchPtrOutput {
 	return o
 }
@@ -2912,11 +2739,6 @@ func (i ObjectMetricStatusPatchArgs) ToObjectMetricStatusPatchOutputWithContext(
 
 // ObjectMetricStatusPatchOutput is an output of ObjectMetricStatusPatch.
 type ObjectMetricStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricStatusPatchOutput) ToObjectMetricStatusPatchOutput() ObjectMetricStatusPatchOutput {
@@ -2997,11 +2819,6 @@ func (i *ptrToObjectMetricStatusPatch) ToObjectMetricStatusPatchPtrOutputWithCon
 type ObjectMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ObjectMetricStatusPatchPtrOutput) ToObjectMetricStatusPatchPtrOutput() ObjectMetricStatusPatchPtrOutput {
 	return o
 }
@@ -3073,11 +2890,6 @@ func (i PodsMetricSourcePatchArgs) ToPodsMetricSourcePatchOutputWithContext(ctx 
 
 // PodsMetricSourcePatchOutput is an output of PodsMetricSourcePatch.
 type PodsMetricSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodsMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodsMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o PodsMetricSourcePatchOutput) ToPodsMetricSourcePatchOutput() PodsMetricSourcePatchOutput {
@@ -3153,11 +2965,6 @@ func (i *ptrToPodsMetricSourcePatch) ToPodsMetricSourcePatchPtrOutputWithContext
 type PodsMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodsMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o PodsMetricSourcePatchPtrOutput) ToPodsMetricSourcePatchPtrOutput() PodsMetricSourcePatchPtrOutput {
 	return o
 }
@@ -3224,11 +3031,6 @@ func (i PodsMetricStatusPatchArgs) ToPodsMetricStatusPatchOutputWithContext(ctx 
 
 // PodsMetricStatusPatchOutput is an output of PodsMetricStatusPatch.
 type PodsMetricStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodsMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodsMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodsMetricStatusPatchOutput) ToPodsMetricStatusPatchOutput() PodsMetricStatusPatchOutput {
@@ -3304,11 +3106,6 @@ func (i *ptrToPodsMetricStatusPatch) ToPodsMetricStatusPatchPtrOutputWithContext
 type PodsMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodsMetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodsMetricStatusPatchPtrOutput) ToPodsMetricStatusPatchPtrOutput() PodsMetricStatusPatchPtrOutput {
 	return o
 }
@@ -3375,11 +3172,6 @@ func (i ResourceMetricSourcePatchArgs) ToResourceMetricSourcePatchOutputWithCont
 
 // ResourceMetricSourcePatchOutput is an output of ResourceMetricSourcePatch.
 type ResourceMetricSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricSourcePatchOutput) ToResourceMetricSourcePatchOutput() ResourceMetricSourcePatchOutput {
@@ -3455,11 +3247,6 @@ func (i *ptrToResourceMetricSourcePatch) ToResourceMetricSourcePatchPtrOutputWit
 type ResourceMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceMetricSourcePatchPtrOutput) ToResourceMetricSourcePatchPtrOutput() ResourceMetricSourcePatchPtrOutput {
 	return o
 }
@@ -3526,11 +3313,6 @@ func (i ResourceMetricStatusPatchArgs) ToResourceMetricStatusPatchOutputWithCont
 
 // ResourceMetricStatusPatchOutput is an output of ResourceMetricStatusPatch.
 type ResourceMetricStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricStatusPatchOutput) ToResourceMetricStatusPatchOutput() ResourceMetricStatusPatchOutput {
@@ -3604,11 +3386,6 @@ func (i *ptrToResourceMetricStatusPatch) ToResourceMetricStatusPatchPtrOutputWit
 
 // ResourceMetricStatusPatchPtrOutput is an output of *ResourceMetricStatusPatch.
 type ResourceMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricStatusPatchPtrOutput) ToResourceMetricStatusPatchPtrOutput() ResourceMetricStatusPatchPtrOutput {

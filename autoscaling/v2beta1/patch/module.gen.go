@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -107,4 +109,185 @@ var declarations = impl.Package{
 		{Interface: (*ResourceMetricStatusPatchInput)(nil), Value: ResourceMetricStatusPatchArgs{}},
 		{Interface: (*ResourceMetricStatusPatchPtrInput)(nil), Value: ResourceMetricStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (HorizontalPodAutoscalerPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*HorizontalPodAutoscalerPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*HorizontalPodAutoscalerPatch)(nil))
+}
+
+//go:noinline
+func (ContainerResourceMetricSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerResourceMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (ContainerResourceMetricSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerResourceMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (ContainerResourceMetricStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerResourceMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (ContainerResourceMetricStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerResourceMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (CrossVersionObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CrossVersionObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (CrossVersionObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CrossVersionObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (ExternalMetricSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExternalMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (ExternalMetricSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExternalMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (ExternalMetricStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExternalMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (ExternalMetricStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExternalMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerPatchType)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerConditionPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HorizontalPodAutoscalerConditionPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerSpecPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerSpecPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HorizontalPodAutoscalerStatusPatch)(nil))
+}
+
+//go:noinline
+func (HorizontalPodAutoscalerStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HorizontalPodAutoscalerStatusPatch)(nil))
+}
+
+//go:noinline
+func (MetricSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricSpecPatch)(nil)) }
+
+//go:noinline
+func (MetricSpecPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MetricSpecPatch)(nil))
+}
+
+//go:noinline
+func (MetricStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*MetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (MetricStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]MetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (ObjectMetricSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ObjectMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (ObjectMetricSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (ObjectMetricStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ObjectMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (ObjectMetricStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodsMetricSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodsMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (PodsMetricSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodsMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (PodsMetricStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodsMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodsMetricStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodsMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceMetricSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (ResourceMetricSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceMetricSourcePatch)(nil))
+}
+
+//go:noinline
+func (ResourceMetricStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceMetricStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceMetricStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceMetricStatusPatch)(nil))
 }

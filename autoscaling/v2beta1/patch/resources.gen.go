@@ -106,11 +106,6 @@ func (i *HorizontalPodAutoscalerPatch) ToHorizontalPodAutoscalerPatchOutputWithC
 type HorizontalPodAutoscalerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerPatchOutput) ToHorizontalPodAutoscalerPatchOutput() HorizontalPodAutoscalerPatchOutput {
 	return o
 }
@@ -175,11 +170,6 @@ func (i HorizontalPodAutoscalerPatchArray) ToHorizontalPodAutoscalerPatchArrayOu
 type HorizontalPodAutoscalerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*HorizontalPodAutoscalerPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerPatchArrayOutput) ToHorizontalPodAutoscalerPatchArrayOutput() HorizontalPodAutoscalerPatchArrayOutput {
 	return o
 }
@@ -222,11 +212,6 @@ func (i HorizontalPodAutoscalerPatchMap) ToHorizontalPodAutoscalerPatchMapOutput
 
 // HorizontalPodAutoscalerPatchMapOutput is an output of map[string]*HorizontalPodAutoscalerPatch.
 type HorizontalPodAutoscalerPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*HorizontalPodAutoscalerPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerPatchMapOutput) ToHorizontalPodAutoscalerPatchMapOutput() HorizontalPodAutoscalerPatchMapOutput {

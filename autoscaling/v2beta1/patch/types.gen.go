@@ -63,11 +63,6 @@ func (i ContainerResourceMetricSourcePatchArgs) ToContainerResourceMetricSourceP
 type ContainerResourceMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResourceMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricSourcePatchOutput) ToContainerResourceMetricSourcePatchOutput() ContainerResourceMetricSourcePatchOutput {
 	return o
 }
@@ -149,11 +144,6 @@ func (i *ptrToContainerResourceMetricSourcePatch) ToContainerResourceMetricSourc
 
 // ContainerResourceMetricSourcePatchPtrOutput is an output of *ContainerResourceMetricSourcePatch.
 type ContainerResourceMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerResourceMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerResourceMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ContainerResourceMetricSourcePatchPtrOutput) ToContainerResourceMetricSourcePatchPtrOutput() ContainerResourceMetricSourcePatchPtrOutput {
@@ -242,11 +232,6 @@ func (i ContainerResourceMetricStatusPatchArgs) ToContainerResourceMetricStatusP
 type ContainerResourceMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResourceMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResourceMetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerResourceMetricStatusPatchOutput) ToContainerResourceMetricStatusPatchOutput() ContainerResourceMetricStatusPatchOutput {
 	return o
 }
@@ -328,11 +313,6 @@ func (i *ptrToContainerResourceMetricStatusPatch) ToContainerResourceMetricStatu
 
 // ContainerResourceMetricStatusPatchPtrOutput is an output of *ContainerResourceMetricStatusPatch.
 type ContainerResourceMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerResourceMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerResourceMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerResourceMetricStatusPatchPtrOutput) ToContainerResourceMetricStatusPatchPtrOutput() ContainerResourceMetricStatusPatchPtrOutput {
@@ -417,11 +397,6 @@ func (i CrossVersionObjectReferencePatchArgs) ToCrossVersionObjectReferencePatch
 type CrossVersionObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CrossVersionObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CrossVersionObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o CrossVersionObjectReferencePatchOutput) ToCrossVersionObjectReferencePatchOutput() CrossVersionObjectReferencePatchOutput {
 	return o
 }
@@ -498,11 +473,6 @@ func (i *ptrToCrossVersionObjectReferencePatch) ToCrossVersionObjectReferencePat
 
 // CrossVersionObjectReferencePatchPtrOutput is an output of *CrossVersionObjectReferencePatch.
 type CrossVersionObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CrossVersionObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CrossVersionObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o CrossVersionObjectReferencePatchPtrOutput) ToCrossVersionObjectReferencePatchPtrOutput() CrossVersionObjectReferencePatchPtrOutput {
@@ -586,11 +556,6 @@ func (i ExternalMetricSourcePatchArgs) ToExternalMetricSourcePatchOutputWithCont
 type ExternalMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ExternalMetricSourcePatchOutput) ToExternalMetricSourcePatchOutput() ExternalMetricSourcePatchOutput {
 	return o
 }
@@ -672,11 +637,6 @@ func (i *ptrToExternalMetricSourcePatch) ToExternalMetricSourcePatchPtrOutputWit
 
 // ExternalMetricSourcePatchPtrOutput is an output of *ExternalMetricSourcePatch.
 type ExternalMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ExternalMetricSourcePatchPtrOutput) ToExternalMetricSourcePatchPtrOutput() ExternalMetricSourcePatchPtrOutput {
@@ -765,11 +725,6 @@ func (i ExternalMetricStatusPatchArgs) ToExternalMetricStatusPatchOutputWithCont
 type ExternalMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExternalMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExternalMetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ExternalMetricStatusPatchOutput) ToExternalMetricStatusPatchOutput() ExternalMetricStatusPatchOutput {
 	return o
 }
@@ -851,11 +806,6 @@ func (i *ptrToExternalMetricStatusPatch) ToExternalMetricStatusPatchPtrOutputWit
 
 // ExternalMetricStatusPatchPtrOutput is an output of *ExternalMetricStatusPatch.
 type ExternalMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExternalMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExternalMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ExternalMetricStatusPatchPtrOutput) ToExternalMetricStatusPatchPtrOutput() ExternalMetricStatusPatchPtrOutput {
@@ -948,11 +898,6 @@ func (i HorizontalPodAutoscalerPatchTypeArgs) ToHorizontalPodAutoscalerPatchType
 type HorizontalPodAutoscalerPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerPatchType)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerPatchTypeOutput) ToHorizontalPodAutoscalerPatchTypeOutput() HorizontalPodAutoscalerPatchTypeOutput {
 	return o
 }
@@ -1043,11 +988,6 @@ func (i HorizontalPodAutoscalerConditionPatchArgs) ToHorizontalPodAutoscalerCond
 type HorizontalPodAutoscalerConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerConditionPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerConditionPatchOutput) ToHorizontalPodAutoscalerConditionPatchOutput() HorizontalPodAutoscalerConditionPatchOutput {
 	return o
 }
@@ -1110,11 +1050,6 @@ func (i HorizontalPodAutoscalerConditionPatchArray) ToHorizontalPodAutoscalerCon
 
 // HorizontalPodAutoscalerConditionPatchArrayOutput is an output of []HorizontalPodAutoscalerConditionPatch.
 type HorizontalPodAutoscalerConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HorizontalPodAutoscalerConditionPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerConditionPatchArrayOutput) ToHorizontalPodAutoscalerConditionPatchArrayOutput() HorizontalPodAutoscalerConditionPatchArrayOutput {
@@ -1181,11 +1116,6 @@ func (i HorizontalPodAutoscalerSpecPatchArgs) ToHorizontalPodAutoscalerSpecPatch
 
 // HorizontalPodAutoscalerSpecPatchOutput is an output of HorizontalPodAutoscalerSpecPatch.
 type HorizontalPodAutoscalerSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerSpecPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerSpecPatchOutput) ToHorizontalPodAutoscalerSpecPatchOutput() HorizontalPodAutoscalerSpecPatchOutput {
@@ -1269,11 +1199,6 @@ func (i *ptrToHorizontalPodAutoscalerSpecPatch) ToHorizontalPodAutoscalerSpecPat
 
 // HorizontalPodAutoscalerSpecPatchPtrOutput is an output of *HorizontalPodAutoscalerSpecPatch.
 type HorizontalPodAutoscalerSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerSpecPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerSpecPatchPtrOutput) ToHorizontalPodAutoscalerSpecPatchPtrOutput() HorizontalPodAutoscalerSpecPatchPtrOutput {
@@ -1370,11 +1295,6 @@ func (i HorizontalPodAutoscalerStatusPatchArgs) ToHorizontalPodAutoscalerStatusP
 type HorizontalPodAutoscalerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HorizontalPodAutoscalerStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HorizontalPodAutoscalerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o HorizontalPodAutoscalerStatusPatchOutput) ToHorizontalPodAutoscalerStatusPatchOutput() HorizontalPodAutoscalerStatusPatchOutput {
 	return o
 }
@@ -1466,11 +1386,6 @@ func (i *ptrToHorizontalPodAutoscalerStatusPatch) ToHorizontalPodAutoscalerStatu
 
 // HorizontalPodAutoscalerStatusPatchPtrOutput is an output of *HorizontalPodAutoscalerStatusPatch.
 type HorizontalPodAutoscalerStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HorizontalPodAutoscalerStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HorizontalPodAutoscalerStatusPatch)(nil))
-}
 
 //go:noinline
 func (o HorizontalPodAutoscalerStatusPatchPtrOutput) ToHorizontalPodAutoscalerStatusPatchPtrOutput() HorizontalPodAutoscalerStatusPatchPtrOutput {
@@ -1575,9 +1490,6 @@ func (i MetricSpecPatchArgs) ToMetricSpecPatchOutputWithContext(ctx context.Cont
 type MetricSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*MetricSpecPatch)(nil)) }
-
-//go:noinline
 func (o MetricSpecPatchOutput) ToMetricSpecPatchOutput() MetricSpecPatchOutput { return o }
 
 //go:noinline
@@ -1641,11 +1553,6 @@ func (i MetricSpecPatchArray) ToMetricSpecPatchArrayOutputWithContext(ctx contex
 
 // MetricSpecPatchArrayOutput is an output of []MetricSpecPatch.
 type MetricSpecPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricSpecPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MetricSpecPatch)(nil))
-}
 
 //go:noinline
 func (o MetricSpecPatchArrayOutput) ToMetricSpecPatchArrayOutput() MetricSpecPatchArrayOutput {
@@ -1722,11 +1629,6 @@ func (i MetricStatusPatchArgs) ToMetricStatusPatchOutputWithContext(ctx context.
 type MetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o MetricStatusPatchOutput) ToMetricStatusPatchOutput() MetricStatusPatchOutput { return o }
 
 //go:noinline
@@ -1792,11 +1694,6 @@ func (i MetricStatusPatchArray) ToMetricStatusPatchArrayOutputWithContext(ctx co
 
 // MetricStatusPatchArrayOutput is an output of []MetricStatusPatch.
 type MetricStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MetricStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o MetricStatusPatchArrayOutput) ToMetricStatusPatchArrayOutput() MetricStatusPatchArrayOutput {
@@ -1867,11 +1764,6 @@ func (i ObjectMetricSourcePatchArgs) ToObjectMetricSourcePatchOutputWithContext(
 
 // ObjectMetricSourcePatchOutput is an output of ObjectMetricSourcePatch.
 type ObjectMetricSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricSourcePatchOutput) ToObjectMetricSourcePatchOutput() ObjectMetricSourcePatchOutput {
@@ -1960,11 +1852,6 @@ func (i *ptrToObjectMetricSourcePatch) ToObjectMetricSourcePatchPtrOutputWithCon
 
 // ObjectMetricSourcePatchPtrOutput is an output of *ObjectMetricSourcePatch.
 type ObjectMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricSourcePatchPtrOutput) ToObjectMetricSourcePatchPtrOutput() ObjectMetricSourcePatchPtrOutput {
@@ -2062,11 +1949,6 @@ func (i ObjectMetricStatusPatchArgs) ToObjectMetricStatusPatchOutputWithContext(
 type ObjectMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectMetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ObjectMetricStatusPatchOutput) ToObjectMetricStatusPatchOutput() ObjectMetricStatusPatchOutput {
 	return o
 }
@@ -2153,11 +2035,6 @@ func (i *ptrToObjectMetricStatusPatch) ToObjectMetricStatusPatchPtrOutputWithCon
 
 // ObjectMetricStatusPatchPtrOutput is an output of *ObjectMetricStatusPatch.
 type ObjectMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ObjectMetricStatusPatchPtrOutput) ToObjectMetricStatusPatchPtrOutput() ObjectMetricStatusPatchPtrOutput {
@@ -2247,11 +2124,6 @@ func (i PodsMetricSourcePatchArgs) ToPodsMetricSourcePatchOutputWithContext(ctx 
 type PodsMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodsMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o PodsMetricSourcePatchOutput) ToPodsMetricSourcePatchOutput() PodsMetricSourcePatchOutput {
 	return o
 }
@@ -2330,11 +2202,6 @@ func (i *ptrToPodsMetricSourcePatch) ToPodsMetricSourcePatchPtrOutputWithContext
 type PodsMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodsMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o PodsMetricSourcePatchPtrOutput) ToPodsMetricSourcePatchPtrOutput() PodsMetricSourcePatchPtrOutput {
 	return o
 }
@@ -2410,11 +2277,6 @@ func (i PodsMetricStatusPatchArgs) ToPodsMetricStatusPatchOutputWithContext(ctx 
 
 // PodsMetricStatusPatchOutput is an output of PodsMetricStatusPatch.
 type PodsMetricStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodsMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodsMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodsMetricStatusPatchOutput) ToPodsMetricStatusPatchOutput() PodsMetricStatusPatchOutput {
@@ -2495,11 +2357,6 @@ func (i *ptrToPodsMetricStatusPatch) ToPodsMetricStatusPatchPtrOutputWithContext
 type PodsMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodsMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodsMetricStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodsMetricStatusPatchPtrOutput) ToPodsMetricStatusPatchPtrOutput() PodsMetricStatusPatchPtrOutput {
 	return o
 }
@@ -2575,11 +2432,6 @@ func (i ResourceMetricSourcePatchArgs) ToResourceMetricSourcePatchOutputWithCont
 
 // ResourceMetricSourcePatchOutput is an output of ResourceMetricSourcePatch.
 type ResourceMetricSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceMetricSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricSourcePatchOutput) ToResourceMetricSourcePatchOutput() ResourceMetricSourcePatchOutput {
@@ -2660,11 +2512,6 @@ func (i *ptrToResourceMetricSourcePatch) ToResourceMetricSourcePatchPtrOutputWit
 type ResourceMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceMetricSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceMetricSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceMetricSourcePatchPtrOutput) ToResourceMetricSourcePatchPtrOutput() ResourceMetricSourcePatchPtrOutput {
 	return o
 }
@@ -2740,11 +2587,6 @@ func (i ResourceMetricStatusPatchArgs) ToResourceMetricStatusPatchOutputWithCont
 
 // ResourceMetricStatusPatchOutput is an output of ResourceMetricStatusPatch.
 type ResourceMetricStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricStatusPatchOutput) ToResourceMetricStatusPatchOutput() ResourceMetricStatusPatchOutput {
@@ -2823,11 +2665,6 @@ func (i *ptrToResourceMetricStatusPatch) ToResourceMetricStatusPatchPtrOutputWit
 
 // ResourceMetricStatusPatchPtrOutput is an output of *ResourceMetricStatusPatch.
 type ResourceMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceMetricStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceMetricStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceMetricStatusPatchPtrOutput) ToResourceMetricStatusPatchPtrOutput() ResourceMetricStatusPatchPtrOutput {

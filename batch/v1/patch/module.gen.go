@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -116,4 +118,167 @@ var declarations = impl.Package{
 		{Interface: (*UncountedTerminatedPodsPatchInput)(nil), Value: UncountedTerminatedPodsPatchArgs{}},
 		{Interface: (*UncountedTerminatedPodsPatchPtrInput)(nil), Value: UncountedTerminatedPodsPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CronJobPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobPatch)(nil)) }
+
+//go:noinline
+func (CronJobPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobPatch)(nil)) }
+
+//go:noinline
+func (CronJobPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CronJobPatch)(nil))
+}
+
+//go:noinline
+func (JobPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*JobPatch)(nil)) }
+
+//go:noinline
+func (JobPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*JobPatch)(nil)) }
+
+//go:noinline
+func (JobPatchMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*JobPatch)(nil)) }
+
+//go:noinline
+func (CronJobPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronJobPatchType)(nil))
+}
+
+//go:noinline
+func (CronJobSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronJobSpecPatch)(nil))
+}
+
+//go:noinline
+func (CronJobSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CronJobSpecPatch)(nil))
+}
+
+//go:noinline
+func (CronJobStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronJobStatusPatch)(nil))
+}
+
+//go:noinline
+func (CronJobStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CronJobStatusPatch)(nil))
+}
+
+//go:noinline
+func (JobPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*JobPatchType)(nil)) }
+
+//go:noinline
+func (JobConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JobConditionPatch)(nil))
+}
+
+//go:noinline
+func (JobConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]JobConditionPatch)(nil))
+}
+
+//go:noinline
+func (JobSchedulingConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JobSchedulingConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (JobSchedulingConfigurationPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*JobSchedulingConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (JobSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JobSpecPatch)(nil)) }
+
+//go:noinline
+func (JobSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JobSpecPatch)(nil)) }
+
+//go:noinline
+func (JobStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JobStatusPatch)(nil)) }
+
+//go:noinline
+func (JobStatusPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JobStatusPatch)(nil)) }
+
+//go:noinline
+func (JobTemplateSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JobTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (JobTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*JobTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodFailurePolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodFailurePolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyOnExitCodesRequirementPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodFailurePolicyOnExitCodesRequirementPatch)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyOnExitCodesRequirementPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodFailurePolicyOnExitCodesRequirementPatch)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyOnPodConditionsPatternPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodFailurePolicyOnPodConditionsPatternPatch)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyOnPodConditionsPatternPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodFailurePolicyOnPodConditionsPatternPatch)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodFailurePolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (PodFailurePolicyRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodFailurePolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (SuccessPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SuccessPolicyPatch)(nil))
+}
+
+//go:noinline
+func (SuccessPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SuccessPolicyPatch)(nil))
+}
+
+//go:noinline
+func (SuccessPolicyRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SuccessPolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (SuccessPolicyRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]SuccessPolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (UncountedTerminatedPodsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*UncountedTerminatedPodsPatch)(nil))
+}
+
+//go:noinline
+func (UncountedTerminatedPodsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*UncountedTerminatedPodsPatch)(nil))
 }

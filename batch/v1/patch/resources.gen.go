@@ -96,9 +96,6 @@ func (i *CronJobPatch) ToCronJobPatchOutputWithContext(ctx context.Context) Cron
 type CronJobPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobPatch)(nil)) }
-
-//go:noinline
 func (o CronJobPatchOutput) ToCronJobPatchOutput() CronJobPatchOutput { return o }
 
 //go:noinline
@@ -159,9 +156,6 @@ func (i CronJobPatchArray) ToCronJobPatchArrayOutputWithContext(ctx context.Cont
 type CronJobPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobPatch)(nil)) }
-
-//go:noinline
 func (o CronJobPatchArrayOutput) ToCronJobPatchArrayOutput() CronJobPatchArrayOutput { return o }
 
 //go:noinline
@@ -202,11 +196,6 @@ func (i CronJobPatchMap) ToCronJobPatchMapOutputWithContext(ctx context.Context)
 
 // CronJobPatchMapOutput is an output of map[string]*CronJobPatch.
 type CronJobPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CronJobPatch)(nil))
-}
 
 //go:noinline
 func (o CronJobPatchMapOutput) ToCronJobPatchMapOutput() CronJobPatchMapOutput { return o }
@@ -304,9 +293,6 @@ func (i *JobPatch) ToJobPatchOutputWithContext(ctx context.Context) JobPatchOutp
 type JobPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*JobPatch)(nil)) }
-
-//go:noinline
 func (o JobPatchOutput) ToJobPatchOutput() JobPatchOutput { return o }
 
 //go:noinline
@@ -365,9 +351,6 @@ func (i JobPatchArray) ToJobPatchArrayOutputWithContext(ctx context.Context) Job
 type JobPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*JobPatch)(nil)) }
-
-//go:noinline
 func (o JobPatchArrayOutput) ToJobPatchArrayOutput() JobPatchArrayOutput { return o }
 
 //go:noinline
@@ -406,9 +389,6 @@ func (i JobPatchMap) ToJobPatchMapOutputWithContext(ctx context.Context) JobPatc
 
 // JobPatchMapOutput is an output of map[string]*JobPatch.
 type JobPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobPatchMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*JobPatch)(nil)) }
 
 //go:noinline
 func (o JobPatchMapOutput) ToJobPatchMapOutput() JobPatchMapOutput { return o }

@@ -67,11 +67,6 @@ func (i CronJobPatchTypeArgs) ToCronJobPatchTypeOutputWithContext(ctx context.Co
 type CronJobPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronJobPatchType)(nil))
-}
-
-//go:noinline
 func (o CronJobPatchTypeOutput) ToCronJobPatchTypeOutput() CronJobPatchTypeOutput { return o }
 
 //go:noinline
@@ -168,11 +163,6 @@ func (i CronJobSpecPatchArgs) ToCronJobSpecPatchOutputWithContext(ctx context.Co
 
 // CronJobSpecPatchOutput is an output of CronJobSpecPatch.
 type CronJobSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronJobSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CronJobSpecPatchOutput) ToCronJobSpecPatchOutput() CronJobSpecPatchOutput { return o }
@@ -276,11 +266,6 @@ func (i *ptrToCronJobSpecPatch) ToCronJobSpecPatchPtrOutputWithContext(ctx conte
 type CronJobSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CronJobSpecPatch)(nil))
-}
-
-//go:noinline
 func (o CronJobSpecPatchPtrOutput) ToCronJobSpecPatchPtrOutput() CronJobSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -381,11 +366,6 @@ func (i CronJobStatusPatchArgs) ToCronJobStatusPatchOutputWithContext(ctx contex
 type CronJobStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronJobStatusPatch)(nil))
-}
-
-//go:noinline
 func (o CronJobStatusPatchOutput) ToCronJobStatusPatchOutput() CronJobStatusPatchOutput { return o }
 
 //go:noinline
@@ -460,11 +440,6 @@ func (i *ptrToCronJobStatusPatch) ToCronJobStatusPatchPtrOutputWithContext(ctx c
 
 // CronJobStatusPatchPtrOutput is an output of *CronJobStatusPatch.
 type CronJobStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CronJobStatusPatch)(nil))
-}
 
 //go:noinline
 func (o CronJobStatusPatchPtrOutput) ToCronJobStatusPatchPtrOutput() CronJobStatusPatchPtrOutput {
@@ -548,9 +523,6 @@ func (i JobPatchTypeArgs) ToJobPatchTypeOutputWithContext(ctx context.Context) J
 
 // JobPatchTypeOutput is an output of JobPatchType.
 type JobPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*JobPatchType)(nil)) }
 
 //go:noinline
 func (o JobPatchTypeOutput) ToJobPatchTypeOutput() JobPatchTypeOutput { return o }
@@ -645,11 +617,6 @@ func (i JobConditionPatchArgs) ToJobConditionPatchOutputWithContext(ctx context.
 type JobConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JobConditionPatch)(nil))
-}
-
-//go:noinline
 func (o JobConditionPatchOutput) ToJobConditionPatchOutput() JobConditionPatchOutput { return o }
 
 //go:noinline
@@ -717,11 +684,6 @@ func (i JobConditionPatchArray) ToJobConditionPatchArrayOutputWithContext(ctx co
 type JobConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]JobConditionPatch)(nil))
-}
-
-//go:noinline
 func (o JobConditionPatchArrayOutput) ToJobConditionPatchArrayOutput() JobConditionPatchArrayOutput {
 	return o
 }
@@ -786,11 +748,6 @@ func (i JobSchedulingConfigurationPatchArgs) ToJobSchedulingConfigurationPatchOu
 
 // JobSchedulingConfigurationPatchOutput is an output of JobSchedulingConfigurationPatch.
 type JobSchedulingConfigurationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobSchedulingConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JobSchedulingConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o JobSchedulingConfigurationPatchOutput) ToJobSchedulingConfigurationPatchOutput() JobSchedulingConfigurationPatchOutput {
@@ -874,11 +831,6 @@ func (i *ptrToJobSchedulingConfigurationPatch) ToJobSchedulingConfigurationPatch
 
 // JobSchedulingConfigurationPatchPtrOutput is an output of *JobSchedulingConfigurationPatch.
 type JobSchedulingConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobSchedulingConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*JobSchedulingConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o JobSchedulingConfigurationPatchPtrOutput) ToJobSchedulingConfigurationPatchPtrOutput() JobSchedulingConfigurationPatchPtrOutput {
@@ -1015,9 +967,6 @@ func (i JobSpecPatchArgs) ToJobSpecPatchOutputWithContext(ctx context.Context) J
 
 // JobSpecPatchOutput is an output of JobSpecPatch.
 type JobSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JobSpecPatch)(nil)) }
 
 //go:noinline
 func (o JobSpecPatchOutput) ToJobSpecPatchOutput() JobSpecPatchOutput { return o }
@@ -1160,9 +1109,6 @@ func (i *ptrToJobSpecPatch) ToJobSpecPatchPtrOutputWithContext(ctx context.Conte
 
 // JobSpecPatchPtrOutput is an output of *JobSpecPatch.
 type JobSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JobSpecPatch)(nil)) }
 
 //go:noinline
 func (o JobSpecPatchPtrOutput) ToJobSpecPatchPtrOutput() JobSpecPatchPtrOutput { return o }
@@ -1338,9 +1284,6 @@ func (i JobStatusPatchArgs) ToJobStatusPatchOutputWithContext(ctx context.Contex
 type JobStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*JobStatusPatch)(nil)) }
-
-//go:noinline
 func (o JobStatusPatchOutput) ToJobStatusPatchOutput() JobStatusPatchOutput { return o }
 
 //go:noinline
@@ -1455,9 +1398,6 @@ func (i *ptrToJobStatusPatch) ToJobStatusPatchPtrOutputWithContext(ctx context.C
 type JobStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobStatusPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*JobStatusPatch)(nil)) }
-
-//go:noinline
 func (o JobStatusPatchPtrOutput) ToJobStatusPatchPtrOutput() JobStatusPatchPtrOutput { return o }
 
 //go:noinline
@@ -1569,11 +1509,6 @@ func (i JobTemplateSpecPatchArgs) ToJobTemplateSpecPatchOutputWithContext(ctx co
 type JobTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobTemplateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JobTemplateSpecPatch)(nil))
-}
-
-//go:noinline
 func (o JobTemplateSpecPatchOutput) ToJobTemplateSpecPatchOutput() JobTemplateSpecPatchOutput {
 	return o
 }
@@ -1647,11 +1582,6 @@ func (i *ptrToJobTemplateSpecPatch) ToJobTemplateSpecPatchPtrOutputWithContext(c
 type JobTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (JobTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*JobTemplateSpecPatch)(nil))
-}
-
-//go:noinline
 func (o JobTemplateSpecPatchPtrOutput) ToJobTemplateSpecPatchPtrOutput() JobTemplateSpecPatchPtrOutput {
 	return o
 }
@@ -1714,11 +1644,6 @@ func (i PodFailurePolicyPatchArgs) ToPodFailurePolicyPatchOutputWithContext(ctx 
 
 // PodFailurePolicyPatchOutput is an output of PodFailurePolicyPatch.
 type PodFailurePolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodFailurePolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodFailurePolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodFailurePolicyPatchOutput) ToPodFailurePolicyPatchOutput() PodFailurePolicyPatchOutput {
@@ -1789,11 +1714,6 @@ func (i *ptrToPodFailurePolicyPatch) ToPodFailurePolicyPatchPtrOutputWithContext
 type PodFailurePolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodFailurePolicyPatch)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyPatchPtrOutput) ToPodFailurePolicyPatchPtrOutput() PodFailurePolicyPatchPtrOutput {
 	return o
 }
@@ -1859,11 +1779,6 @@ func (i PodFailurePolicyOnExitCodesRequirementPatchArgs) ToPodFailurePolicyOnExi
 
 // PodFailurePolicyOnExitCodesRequirementPatchOutput is an output of PodFailurePolicyOnExitCodesRequirementPatch.
 type PodFailurePolicyOnExitCodesRequirementPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodFailurePolicyOnExitCodesRequirementPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodFailurePolicyOnExitCodesRequirementPatch)(nil))
-}
 
 //go:noinline
 func (o PodFailurePolicyOnExitCodesRequirementPatchOutput) ToPodFailurePolicyOnExitCodesRequirementPatchOutput() PodFailurePolicyOnExitCodesRequirementPatchOutput {
@@ -1944,11 +1859,6 @@ func (i *ptrToPodFailurePolicyOnExitCodesRequirementPatch) ToPodFailurePolicyOnE
 type PodFailurePolicyOnExitCodesRequirementPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyOnExitCodesRequirementPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodFailurePolicyOnExitCodesRequirementPatch)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyOnExitCodesRequirementPatchPtrOutput) ToPodFailurePolicyOnExitCodesRequirementPatchPtrOutput() PodFailurePolicyOnExitCodesRequirementPatchPtrOutput {
 	return o
 }
@@ -2022,11 +1932,6 @@ func (i PodFailurePolicyOnPodConditionsPatternPatchArgs) ToPodFailurePolicyOnPod
 type PodFailurePolicyOnPodConditionsPatternPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyOnPodConditionsPatternPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodFailurePolicyOnPodConditionsPatternPatch)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyOnPodConditionsPatternPatchOutput) ToPodFailurePolicyOnPodConditionsPatternPatchOutput() PodFailurePolicyOnPodConditionsPatternPatchOutput {
 	return o
 }
@@ -2074,11 +1979,6 @@ func (i PodFailurePolicyOnPodConditionsPatternPatchArray) ToPodFailurePolicyOnPo
 
 // PodFailurePolicyOnPodConditionsPatternPatchArrayOutput is an output of []PodFailurePolicyOnPodConditionsPatternPatch.
 type PodFailurePolicyOnPodConditionsPatternPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodFailurePolicyOnPodConditionsPatternPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodFailurePolicyOnPodConditionsPatternPatch)(nil))
-}
 
 //go:noinline
 func (o PodFailurePolicyOnPodConditionsPatternPatchArrayOutput) ToPodFailurePolicyOnPodConditionsPatternPatchArrayOutput() PodFailurePolicyOnPodConditionsPatternPatchArrayOutput {
@@ -2143,11 +2043,6 @@ func (i PodFailurePolicyRulePatchArgs) ToPodFailurePolicyRulePatchOutputWithCont
 type PodFailurePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodFailurePolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyRulePatchOutput) ToPodFailurePolicyRulePatchOutput() PodFailurePolicyRulePatchOutput {
 	return o
 }
@@ -2202,11 +2097,6 @@ func (i PodFailurePolicyRulePatchArray) ToPodFailurePolicyRulePatchArrayOutputWi
 type PodFailurePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodFailurePolicyRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodFailurePolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o PodFailurePolicyRulePatchArrayOutput) ToPodFailurePolicyRulePatchArrayOutput() PodFailurePolicyRulePatchArrayOutput {
 	return o
 }
@@ -2259,11 +2149,6 @@ func (i SuccessPolicyPatchArgs) ToSuccessPolicyPatchOutputWithContext(ctx contex
 
 // SuccessPolicyPatchOutput is an output of SuccessPolicyPatch.
 type SuccessPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SuccessPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SuccessPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o SuccessPolicyPatchOutput) ToSuccessPolicyPatchOutput() SuccessPolicyPatchOutput { return o }
@@ -2332,11 +2217,6 @@ func (i *ptrToSuccessPolicyPatch) ToSuccessPolicyPatchPtrOutputWithContext(ctx c
 type SuccessPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SuccessPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SuccessPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o SuccessPolicyPatchPtrOutput) ToSuccessPolicyPatchPtrOutput() SuccessPolicyPatchPtrOutput {
 	return o
 }
@@ -2400,11 +2280,6 @@ func (i SuccessPolicyRulePatchArgs) ToSuccessPolicyRulePatchOutputWithContext(ct
 type SuccessPolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SuccessPolicyRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SuccessPolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o SuccessPolicyRulePatchOutput) ToSuccessPolicyRulePatchOutput() SuccessPolicyRulePatchOutput {
 	return o
 }
@@ -2452,11 +2327,6 @@ func (i SuccessPolicyRulePatchArray) ToSuccessPolicyRulePatchArrayOutputWithCont
 
 // SuccessPolicyRulePatchArrayOutput is an output of []SuccessPolicyRulePatch.
 type SuccessPolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SuccessPolicyRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]SuccessPolicyRulePatch)(nil))
-}
 
 //go:noinline
 func (o SuccessPolicyRulePatchArrayOutput) ToSuccessPolicyRulePatchArrayOutput() SuccessPolicyRulePatchArrayOutput {
@@ -2515,11 +2385,6 @@ func (i UncountedTerminatedPodsPatchArgs) ToUncountedTerminatedPodsPatchOutputWi
 
 // UncountedTerminatedPodsPatchOutput is an output of UncountedTerminatedPodsPatch.
 type UncountedTerminatedPodsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UncountedTerminatedPodsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*UncountedTerminatedPodsPatch)(nil))
-}
 
 //go:noinline
 func (o UncountedTerminatedPodsPatchOutput) ToUncountedTerminatedPodsPatchOutput() UncountedTerminatedPodsPatchOutput {
@@ -2593,11 +2458,6 @@ func (i *ptrToUncountedTerminatedPodsPatch) ToUncountedTerminatedPodsPatchPtrOut
 
 // UncountedTerminatedPodsPatchPtrOutput is an output of *UncountedTerminatedPodsPatch.
 type UncountedTerminatedPodsPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UncountedTerminatedPodsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*UncountedTerminatedPodsPatch)(nil))
-}
 
 //go:noinline
 func (o UncountedTerminatedPodsPatchPtrOutput) ToUncountedTerminatedPodsPatchPtrOutput() UncountedTerminatedPodsPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -54,4 +56,53 @@ var declarations = impl.Package{
 		{Interface: (*JobTemplateSpecPatchInput)(nil), Value: JobTemplateSpecPatchArgs{}},
 		{Interface: (*JobTemplateSpecPatchPtrInput)(nil), Value: JobTemplateSpecPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CronJobPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobPatch)(nil)) }
+
+//go:noinline
+func (CronJobPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobPatch)(nil)) }
+
+//go:noinline
+func (CronJobPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CronJobPatch)(nil))
+}
+
+//go:noinline
+func (CronJobPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronJobPatchType)(nil))
+}
+
+//go:noinline
+func (CronJobSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronJobSpecPatch)(nil))
+}
+
+//go:noinline
+func (CronJobSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CronJobSpecPatch)(nil))
+}
+
+//go:noinline
+func (CronJobStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronJobStatusPatch)(nil))
+}
+
+//go:noinline
+func (CronJobStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CronJobStatusPatch)(nil))
+}
+
+//go:noinline
+func (JobTemplateSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*JobTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (JobTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*JobTemplateSpecPatch)(nil))
 }

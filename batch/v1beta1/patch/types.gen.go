@@ -67,11 +67,6 @@ func (i CronJobPatchTypeArgs) ToCronJobPatchTypeOutputWithContext(ctx context.Co
 type CronJobPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronJobPatchType)(nil))
-}
-
-//go:noinline
 func (o CronJobPatchTypeOutput) ToCronJobPatchTypeOutput() CronJobPatchTypeOutput { return o }
 
 //go:noinline
@@ -164,11 +159,6 @@ func (i CronJobSpecPatchArgs) ToCronJobSpecPatchOutputWithContext(ctx context.Co
 
 // CronJobSpecPatchOutput is an output of CronJobSpecPatch.
 type CronJobSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronJobSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CronJobSpecPatchOutput) ToCronJobSpecPatchOutput() CronJobSpecPatchOutput { return o }
@@ -267,11 +257,6 @@ func (i *ptrToCronJobSpecPatch) ToCronJobSpecPatchPtrOutputWithContext(ctx conte
 type CronJobSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CronJobSpecPatch)(nil))
-}
-
-//go:noinline
 func (o CronJobSpecPatchPtrOutput) ToCronJobSpecPatchPtrOutput() CronJobSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -363,11 +348,6 @@ func (i CronJobStatusPatchArgs) ToCronJobStatusPatchOutputWithContext(ctx contex
 type CronJobStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronJobStatusPatch)(nil))
-}
-
-//go:noinline
 func (o CronJobStatusPatchOutput) ToCronJobStatusPatchOutput() CronJobStatusPatchOutput { return o }
 
 //go:noinline
@@ -439,11 +419,6 @@ func (i *ptrToCronJobStatusPatch) ToCronJobStatusPatchPtrOutputWithContext(ctx c
 type CronJobStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CronJobStatusPatch)(nil))
-}
-
-//go:noinline
 func (o CronJobStatusPatchPtrOutput) ToCronJobStatusPatchPtrOutput() CronJobStatusPatchPtrOutput {
 	return o
 }
@@ -510,11 +485,6 @@ func (i JobTemplateSpecPatchArgs) ToJobTemplateSpecPatchOutputWithContext(ctx co
 
 // JobTemplateSpecPatchOutput is an output of JobTemplateSpecPatch.
 type JobTemplateSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobTemplateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*JobTemplateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o JobTemplateSpecPatchOutput) ToJobTemplateSpecPatchOutput() JobTemplateSpecPatchOutput {
@@ -588,11 +558,6 @@ func (i *ptrToJobTemplateSpecPatch) ToJobTemplateSpecPatchPtrOutputWithContext(c
 
 // JobTemplateSpecPatchPtrOutput is an output of *JobTemplateSpecPatch.
 type JobTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (JobTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*JobTemplateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o JobTemplateSpecPatchPtrOutput) ToJobTemplateSpecPatchPtrOutput() JobTemplateSpecPatchPtrOutput {

@@ -96,9 +96,6 @@ func (i *CronJobPatch) ToCronJobPatchOutputWithContext(ctx context.Context) Cron
 type CronJobPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CronJobPatch)(nil)) }
-
-//go:noinline
 func (o CronJobPatchOutput) ToCronJobPatchOutput() CronJobPatchOutput { return o }
 
 //go:noinline
@@ -159,9 +156,6 @@ func (i CronJobPatchArray) ToCronJobPatchArrayOutputWithContext(ctx context.Cont
 type CronJobPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronJobPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronJobPatch)(nil)) }
-
-//go:noinline
 func (o CronJobPatchArrayOutput) ToCronJobPatchArrayOutput() CronJobPatchArrayOutput { return o }
 
 //go:noinline
@@ -202,11 +196,6 @@ func (i CronJobPatchMap) ToCronJobPatchMapOutputWithContext(ctx context.Context)
 
 // CronJobPatchMapOutput is an output of map[string]*CronJobPatch.
 type CronJobPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronJobPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CronJobPatch)(nil))
-}
 
 //go:noinline
 func (o CronJobPatchMapOutput) ToCronJobPatchMapOutput() CronJobPatchMapOutput { return o }

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -108,4 +110,127 @@ var declarations = impl.Package{
 		{Interface: (*PodCertificateRequestStatusPatchInput)(nil), Value: PodCertificateRequestStatusPatchArgs{}},
 		{Interface: (*PodCertificateRequestStatusPatchPtrInput)(nil), Value: PodCertificateRequestStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CertificateSigningRequestPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CertificateSigningRequestPatch)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CertificateSigningRequestPatch)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CertificateSigningRequestPatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundlePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundlePatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundlePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterTrustBundlePatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundlePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterTrustBundlePatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodCertificateRequestPatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodCertificateRequestPatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodCertificateRequestPatch)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestPatchType)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestConditionPatch)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CertificateSigningRequestConditionPatch)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestSpecPatch)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CertificateSigningRequestSpecPatch)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CertificateSigningRequestStatusPatch)(nil))
+}
+
+//go:noinline
+func (CertificateSigningRequestStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CertificateSigningRequestStatusPatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundlePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundlePatchType)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleSpecPatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundleSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateRequestPatchType)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateRequestSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodCertificateRequestSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateRequestStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateRequestStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodCertificateRequestStatusPatch)(nil))
 }

@@ -102,11 +102,6 @@ func (i *CertificateSigningRequestPatch) ToCertificateSigningRequestPatchOutputW
 type CertificateSigningRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequestPatch)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestPatchOutput) ToCertificateSigningRequestPatchOutput() CertificateSigningRequestPatchOutput {
 	return o
 }
@@ -171,11 +166,6 @@ func (i CertificateSigningRequestPatchArray) ToCertificateSigningRequestPatchArr
 type CertificateSigningRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CertificateSigningRequestPatch)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestPatchArrayOutput) ToCertificateSigningRequestPatchArrayOutput() CertificateSigningRequestPatchArrayOutput {
 	return o
 }
@@ -218,11 +208,6 @@ func (i CertificateSigningRequestPatchMap) ToCertificateSigningRequestPatchMapOu
 
 // CertificateSigningRequestPatchMapOutput is an output of map[string]*CertificateSigningRequestPatch.
 type CertificateSigningRequestPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CertificateSigningRequestPatch)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestPatchMapOutput) ToCertificateSigningRequestPatchMapOutput() CertificateSigningRequestPatchMapOutput {
@@ -329,11 +314,6 @@ func (i *ClusterTrustBundlePatch) ToClusterTrustBundlePatchOutputWithContext(ctx
 type ClusterTrustBundlePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundlePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundlePatch)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundlePatchOutput) ToClusterTrustBundlePatchOutput() ClusterTrustBundlePatchOutput {
 	return o
 }
@@ -393,11 +373,6 @@ func (i ClusterTrustBundlePatchArray) ToClusterTrustBundlePatchArrayOutputWithCo
 type ClusterTrustBundlePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundlePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterTrustBundlePatch)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundlePatchArrayOutput) ToClusterTrustBundlePatchArrayOutput() ClusterTrustBundlePatchArrayOutput {
 	return o
 }
@@ -440,11 +415,6 @@ func (i ClusterTrustBundlePatchMap) ToClusterTrustBundlePatchMapOutputWithContex
 
 // ClusterTrustBundlePatchMapOutput is an output of map[string]*ClusterTrustBundlePatch.
 type ClusterTrustBundlePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundlePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterTrustBundlePatch)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundlePatchMapOutput) ToClusterTrustBundlePatchMapOutput() ClusterTrustBundlePatchMapOutput {
@@ -552,11 +522,6 @@ func (i *PodCertificateRequestPatch) ToPodCertificateRequestPatchOutputWithConte
 type PodCertificateRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateRequestPatch)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestPatchOutput) ToPodCertificateRequestPatchOutput() PodCertificateRequestPatchOutput {
 	return o
 }
@@ -621,11 +586,6 @@ func (i PodCertificateRequestPatchArray) ToPodCertificateRequestPatchArrayOutput
 type PodCertificateRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodCertificateRequestPatch)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestPatchArrayOutput) ToPodCertificateRequestPatchArrayOutput() PodCertificateRequestPatchArrayOutput {
 	return o
 }
@@ -668,11 +628,6 @@ func (i PodCertificateRequestPatchMap) ToPodCertificateRequestPatchMapOutputWith
 
 // PodCertificateRequestPatchMapOutput is an output of map[string]*PodCertificateRequestPatch.
 type PodCertificateRequestPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodCertificateRequestPatch)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestPatchMapOutput) ToPodCertificateRequestPatchMapOutput() PodCertificateRequestPatchMapOutput {

@@ -67,11 +67,6 @@ func (i CertificateSigningRequestPatchTypeArgs) ToCertificateSigningRequestPatch
 type CertificateSigningRequestPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestPatchType)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestPatchTypeOutput) ToCertificateSigningRequestPatchTypeOutput() CertificateSigningRequestPatchTypeOutput {
 	return o
 }
@@ -166,11 +161,6 @@ func (i CertificateSigningRequestConditionPatchArgs) ToCertificateSigningRequest
 type CertificateSigningRequestConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestConditionPatch)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestConditionPatchOutput) ToCertificateSigningRequestConditionPatchOutput() CertificateSigningRequestConditionPatchOutput {
 	return o
 }
@@ -238,11 +228,6 @@ func (i CertificateSigningRequestConditionPatchArray) ToCertificateSigningReques
 
 // CertificateSigningRequestConditionPatchArrayOutput is an output of []CertificateSigningRequestConditionPatch.
 type CertificateSigningRequestConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CertificateSigningRequestConditionPatch)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestConditionPatchArrayOutput) ToCertificateSigningRequestConditionPatchArrayOutput() CertificateSigningRequestConditionPatchArrayOutput {
@@ -325,11 +310,6 @@ func (i CertificateSigningRequestSpecPatchArgs) ToCertificateSigningRequestSpecP
 
 // CertificateSigningRequestSpecPatchOutput is an output of CertificateSigningRequestSpecPatch.
 type CertificateSigningRequestSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestSpecPatchOutput) ToCertificateSigningRequestSpecPatchOutput() CertificateSigningRequestSpecPatchOutput {
@@ -435,11 +415,6 @@ func (i *ptrToCertificateSigningRequestSpecPatch) ToCertificateSigningRequestSpe
 type CertificateSigningRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequestSpecPatch)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestSpecPatchPtrOutput) ToCertificateSigningRequestSpecPatchPtrOutput() CertificateSigningRequestSpecPatchPtrOutput {
 	return o
 }
@@ -538,11 +513,6 @@ func (i CertificateSigningRequestStatusPatchArgs) ToCertificateSigningRequestSta
 type CertificateSigningRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CertificateSigningRequestStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CertificateSigningRequestStatusPatch)(nil))
-}
-
-//go:noinline
 func (o CertificateSigningRequestStatusPatchOutput) ToCertificateSigningRequestStatusPatchOutput() CertificateSigningRequestStatusPatchOutput {
 	return o
 }
@@ -614,11 +584,6 @@ func (i *ptrToCertificateSigningRequestStatusPatch) ToCertificateSigningRequestS
 
 // CertificateSigningRequestStatusPatchPtrOutput is an output of *CertificateSigningRequestStatusPatch.
 type CertificateSigningRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CertificateSigningRequestStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CertificateSigningRequestStatusPatch)(nil))
-}
 
 //go:noinline
 func (o CertificateSigningRequestStatusPatchPtrOutput) ToCertificateSigningRequestStatusPatchPtrOutput() CertificateSigningRequestStatusPatchPtrOutput {
@@ -697,11 +662,6 @@ func (i ClusterTrustBundlePatchTypeArgs) ToClusterTrustBundlePatchTypeOutputWith
 type ClusterTrustBundlePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundlePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundlePatchType)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundlePatchTypeOutput) ToClusterTrustBundlePatchTypeOutput() ClusterTrustBundlePatchTypeOutput {
 	return o
 }
@@ -775,11 +735,6 @@ func (i ClusterTrustBundleSpecPatchArgs) ToClusterTrustBundleSpecPatchOutputWith
 type ClusterTrustBundleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleSpecPatchOutput) ToClusterTrustBundleSpecPatchOutput() ClusterTrustBundleSpecPatchOutput {
 	return o
 }
@@ -851,11 +806,6 @@ func (i *ptrToClusterTrustBundleSpecPatch) ToClusterTrustBundleSpecPatchPtrOutpu
 
 // ClusterTrustBundleSpecPatchPtrOutput is an output of *ClusterTrustBundleSpecPatch.
 type ClusterTrustBundleSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundleSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleSpecPatchPtrOutput) ToClusterTrustBundleSpecPatchPtrOutput() ClusterTrustBundleSpecPatchPtrOutput {
@@ -936,11 +886,6 @@ func (i PodCertificateRequestPatchTypeArgs) ToPodCertificateRequestPatchTypeOutp
 
 // PodCertificateRequestPatchTypeOutput is an output of PodCertificateRequestPatchType.
 type PodCertificateRequestPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateRequestPatchType)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestPatchTypeOutput) ToPodCertificateRequestPatchTypeOutput() PodCertificateRequestPatchTypeOutput {
@@ -1051,11 +996,6 @@ func (i PodCertificateRequestSpecPatchArgs) ToPodCertificateRequestSpecPatchOutp
 
 // PodCertificateRequestSpecPatchOutput is an output of PodCertificateRequestSpecPatch.
 type PodCertificateRequestSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateRequestSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestSpecPatchOutput) ToPodCertificateRequestSpecPatchOutput() PodCertificateRequestSpecPatchOutput {
@@ -1169,11 +1109,6 @@ func (i *ptrToPodCertificateRequestSpecPatch) ToPodCertificateRequestSpecPatchPt
 
 // PodCertificateRequestSpecPatchPtrOutput is an output of *PodCertificateRequestSpecPatch.
 type PodCertificateRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateRequestSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestSpecPatchPtrOutput) ToPodCertificateRequestSpecPatchPtrOutput() PodCertificateRequestSpecPatchPtrOutput {
@@ -1296,11 +1231,6 @@ func (i PodCertificateRequestStatusPatchArgs) ToPodCertificateRequestStatusPatch
 type PodCertificateRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodCertificateRequestStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateRequestStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodCertificateRequestStatusPatchOutput) ToPodCertificateRequestStatusPatchOutput() PodCertificateRequestStatusPatchOutput {
 	return o
 }
@@ -1387,11 +1317,6 @@ func (i *ptrToPodCertificateRequestStatusPatch) ToPodCertificateRequestStatusPat
 
 // PodCertificateRequestStatusPatchPtrOutput is an output of *PodCertificateRequestStatusPatch.
 type PodCertificateRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateRequestStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateRequestStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodCertificateRequestStatusPatchPtrOutput) ToPodCertificateRequestStatusPatchPtrOutput() PodCertificateRequestStatusPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -46,4 +48,37 @@ var declarations = impl.Package{
 		{Interface: (*ClusterTrustBundleSpecPatchInput)(nil), Value: ClusterTrustBundleSpecPatchArgs{}},
 		{Interface: (*ClusterTrustBundleSpecPatchPtrInput)(nil), Value: ClusterTrustBundleSpecPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ClusterTrustBundlePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundlePatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundlePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterTrustBundlePatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundlePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterTrustBundlePatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundlePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundlePatchType)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleSpecPatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundleSpecPatch)(nil))
 }

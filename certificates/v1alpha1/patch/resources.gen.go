@@ -105,11 +105,6 @@ func (i *ClusterTrustBundlePatch) ToClusterTrustBundlePatchOutputWithContext(ctx
 type ClusterTrustBundlePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundlePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundlePatch)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundlePatchOutput) ToClusterTrustBundlePatchOutput() ClusterTrustBundlePatchOutput {
 	return o
 }
@@ -169,11 +164,6 @@ func (i ClusterTrustBundlePatchArray) ToClusterTrustBundlePatchArrayOutputWithCo
 type ClusterTrustBundlePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundlePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterTrustBundlePatch)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundlePatchArrayOutput) ToClusterTrustBundlePatchArrayOutput() ClusterTrustBundlePatchArrayOutput {
 	return o
 }
@@ -216,11 +206,6 @@ func (i ClusterTrustBundlePatchMap) ToClusterTrustBundlePatchMapOutputWithContex
 
 // ClusterTrustBundlePatchMapOutput is an output of map[string]*ClusterTrustBundlePatch.
 type ClusterTrustBundlePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundlePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterTrustBundlePatch)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundlePatchMapOutput) ToClusterTrustBundlePatchMapOutput() ClusterTrustBundlePatchMapOutput {

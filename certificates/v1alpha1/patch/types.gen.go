@@ -63,11 +63,6 @@ func (i ClusterTrustBundlePatchTypeArgs) ToClusterTrustBundlePatchTypeOutputWith
 type ClusterTrustBundlePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundlePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundlePatchType)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundlePatchTypeOutput) ToClusterTrustBundlePatchTypeOutput() ClusterTrustBundlePatchTypeOutput {
 	return o
 }
@@ -141,11 +136,6 @@ func (i ClusterTrustBundleSpecPatchArgs) ToClusterTrustBundleSpecPatchOutputWith
 type ClusterTrustBundleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterTrustBundleSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ClusterTrustBundleSpecPatchOutput) ToClusterTrustBundleSpecPatchOutput() ClusterTrustBundleSpecPatchOutput {
 	return o
 }
@@ -217,11 +207,6 @@ func (i *ptrToClusterTrustBundleSpecPatch) ToClusterTrustBundleSpecPatchPtrOutpu
 
 // ClusterTrustBundleSpecPatchPtrOutput is an output of *ClusterTrustBundleSpecPatch.
 type ClusterTrustBundleSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundleSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleSpecPatchPtrOutput) ToClusterTrustBundleSpecPatchPtrOutput() ClusterTrustBundleSpecPatchPtrOutput {

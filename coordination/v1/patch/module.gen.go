@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -46,3 +48,26 @@ var declarations = impl.Package{
 		{Interface: (*LeaseSpecPatchPtrInput)(nil), Value: LeaseSpecPatchArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (LeasePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*LeasePatch)(nil)) }
+
+//go:noinline
+func (LeasePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*LeasePatch)(nil)) }
+
+//go:noinline
+func (LeasePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*LeasePatch)(nil))
+}
+
+//go:noinline
+func (LeasePatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeasePatchType)(nil)) }
+
+//go:noinline
+func (LeaseSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseSpecPatch)(nil)) }
+
+//go:noinline
+func (LeaseSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseSpecPatch)(nil)) }

@@ -93,9 +93,6 @@ func (i *LeasePatch) ToLeasePatchOutputWithContext(ctx context.Context) LeasePat
 type LeasePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeasePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*LeasePatch)(nil)) }
-
-//go:noinline
 func (o LeasePatchOutput) ToLeasePatchOutput() LeasePatchOutput { return o }
 
 //go:noinline
@@ -149,9 +146,6 @@ func (i LeasePatchArray) ToLeasePatchArrayOutputWithContext(ctx context.Context)
 type LeasePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeasePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*LeasePatch)(nil)) }
-
-//go:noinline
 func (o LeasePatchArrayOutput) ToLeasePatchArrayOutput() LeasePatchArrayOutput { return o }
 
 //go:noinline
@@ -190,11 +184,6 @@ func (i LeasePatchMap) ToLeasePatchMapOutputWithContext(ctx context.Context) Lea
 
 // LeasePatchMapOutput is an output of map[string]*LeasePatch.
 type LeasePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeasePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeasePatch)(nil))
-}
 
 //go:noinline
 func (o LeasePatchMapOutput) ToLeasePatchMapOutput() LeasePatchMapOutput { return o }

@@ -61,9 +61,6 @@ func (i LeasePatchTypeArgs) ToLeasePatchTypeOutputWithContext(ctx context.Contex
 type LeasePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeasePatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeasePatchType)(nil)) }
-
-//go:noinline
 func (o LeasePatchTypeOutput) ToLeasePatchTypeOutput() LeasePatchTypeOutput { return o }
 
 //go:noinline
@@ -151,9 +148,6 @@ func (i LeaseSpecPatchArgs) ToLeaseSpecPatchOutputWithContext(ctx context.Contex
 
 // LeaseSpecPatchOutput is an output of LeaseSpecPatch.
 type LeaseSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseSpecPatch)(nil)) }
 
 //go:noinline
 func (o LeaseSpecPatchOutput) ToLeaseSpecPatchOutput() LeaseSpecPatchOutput { return o }
@@ -248,9 +242,6 @@ func (i *ptrToLeaseSpecPatch) ToLeaseSpecPatchPtrOutputWithContext(ctx context.C
 
 // LeaseSpecPatchPtrOutput is an output of *LeaseSpecPatch.
 type LeaseSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseSpecPatch)(nil)) }
 
 //go:noinline
 func (o LeaseSpecPatchPtrOutput) ToLeaseSpecPatchPtrOutput() LeaseSpecPatchPtrOutput { return o }

@@ -99,11 +99,6 @@ func (i *LeaseCandidatePatch) ToLeaseCandidatePatchOutputWithContext(ctx context
 type LeaseCandidatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidatePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LeaseCandidatePatch)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidatePatchOutput) ToLeaseCandidatePatchOutput() LeaseCandidatePatchOutput { return o }
 
 //go:noinline
@@ -161,11 +156,6 @@ func (i LeaseCandidatePatchArray) ToLeaseCandidatePatchArrayOutputWithContext(ct
 type LeaseCandidatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*LeaseCandidatePatch)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidatePatchArrayOutput) ToLeaseCandidatePatchArrayOutput() LeaseCandidatePatchArrayOutput {
 	return o
 }
@@ -208,11 +198,6 @@ func (i LeaseCandidatePatchMap) ToLeaseCandidatePatchMapOutputWithContext(ctx co
 
 // LeaseCandidatePatchMapOutput is an output of map[string]*LeaseCandidatePatch.
 type LeaseCandidatePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidatePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeaseCandidatePatch)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidatePatchMapOutput) ToLeaseCandidatePatchMapOutput() LeaseCandidatePatchMapOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -46,4 +48,37 @@ var declarations = impl.Package{
 		{Interface: (*LeaseCandidateSpecPatchInput)(nil), Value: LeaseCandidateSpecPatchArgs{}},
 		{Interface: (*LeaseCandidateSpecPatchPtrInput)(nil), Value: LeaseCandidateSpecPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (LeaseCandidatePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LeaseCandidatePatch)(nil))
+}
+
+//go:noinline
+func (LeaseCandidatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*LeaseCandidatePatch)(nil))
+}
+
+//go:noinline
+func (LeaseCandidatePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*LeaseCandidatePatch)(nil))
+}
+
+//go:noinline
+func (LeaseCandidatePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LeaseCandidatePatchType)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LeaseCandidateSpecPatch)(nil))
+}
+
+//go:noinline
+func (LeaseCandidateSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LeaseCandidateSpecPatch)(nil))
 }

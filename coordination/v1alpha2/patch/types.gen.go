@@ -63,11 +63,6 @@ func (i LeaseCandidatePatchTypeArgs) ToLeaseCandidatePatchTypeOutputWithContext(
 type LeaseCandidatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidatePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidatePatchType)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidatePatchTypeOutput) ToLeaseCandidatePatchTypeOutput() LeaseCandidatePatchTypeOutput {
 	return o
 }
@@ -155,11 +150,6 @@ func (i LeaseCandidateSpecPatchArgs) ToLeaseCandidateSpecPatchOutputWithContext(
 
 // LeaseCandidateSpecPatchOutput is an output of LeaseCandidateSpecPatch.
 type LeaseCandidateSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateSpecPatchOutput) ToLeaseCandidateSpecPatchOutput() LeaseCandidateSpecPatchOutput {
@@ -253,11 +243,6 @@ func (i *ptrToLeaseCandidateSpecPatch) ToLeaseCandidateSpecPatchPtrOutputWithCon
 
 // LeaseCandidateSpecPatchPtrOutput is an output of *LeaseCandidateSpecPatch.
 type LeaseCandidateSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LeaseCandidateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateSpecPatchPtrOutput) ToLeaseCandidateSpecPatchPtrOutput() LeaseCandidateSpecPatchPtrOutput {

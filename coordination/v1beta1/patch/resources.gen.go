@@ -97,9 +97,6 @@ func (i *LeasePatch) ToLeasePatchOutputWithContext(ctx context.Context) LeasePat
 type LeasePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeasePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*LeasePatch)(nil)) }
-
-//go:noinline
 func (o LeasePatchOutput) ToLeasePatchOutput() LeasePatchOutput { return o }
 
 //go:noinline
@@ -153,9 +150,6 @@ func (i LeasePatchArray) ToLeasePatchArrayOutputWithContext(ctx context.Context)
 type LeasePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeasePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*LeasePatch)(nil)) }
-
-//go:noinline
 func (o LeasePatchArrayOutput) ToLeasePatchArrayOutput() LeasePatchArrayOutput { return o }
 
 //go:noinline
@@ -194,11 +188,6 @@ func (i LeasePatchMap) ToLeasePatchMapOutputWithContext(ctx context.Context) Lea
 
 // LeasePatchMapOutput is an output of map[string]*LeasePatch.
 type LeasePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeasePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeasePatch)(nil))
-}
 
 //go:noinline
 func (o LeasePatchMapOutput) ToLeasePatchMapOutput() LeasePatchMapOutput { return o }
@@ -305,11 +294,6 @@ func (i *LeaseCandidatePatch) ToLeaseCandidatePatchOutputWithContext(ctx context
 type LeaseCandidatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidatePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LeaseCandidatePatch)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidatePatchOutput) ToLeaseCandidatePatchOutput() LeaseCandidatePatchOutput { return o }
 
 //go:noinline
@@ -367,11 +351,6 @@ func (i LeaseCandidatePatchArray) ToLeaseCandidatePatchArrayOutputWithContext(ct
 type LeaseCandidatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseCandidatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*LeaseCandidatePatch)(nil))
-}
-
-//go:noinline
 func (o LeaseCandidatePatchArrayOutput) ToLeaseCandidatePatchArrayOutput() LeaseCandidatePatchArrayOutput {
 	return o
 }
@@ -414,11 +393,6 @@ func (i LeaseCandidatePatchMap) ToLeaseCandidatePatchMapOutputWithContext(ctx co
 
 // LeaseCandidatePatchMapOutput is an output of map[string]*LeaseCandidatePatch.
 type LeaseCandidatePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidatePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LeaseCandidatePatch)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidatePatchMapOutput) ToLeaseCandidatePatchMapOutput() LeaseCandidatePatchMapOutput {

@@ -61,9 +61,6 @@ func (i LeasePatchTypeArgs) ToLeasePatchTypeOutputWithContext(ctx context.Contex
 type LeasePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeasePatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*LeasePatchType)(nil)) }
-
-//go:noinline
 func (o LeasePatchTypeOutput) ToLeasePatchTypeOutput() LeasePatchTypeOutput { return o }
 
 //go:noinline
@@ -141,11 +138,6 @@ func (i LeaseCandidatePatchTypeArgs) ToLeaseCandidatePatchTypeOutputWithContext(
 
 // LeaseCandidatePatchTypeOutput is an output of LeaseCandidatePatchType.
 type LeaseCandidatePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidatePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidatePatchType)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidatePatchTypeOutput) ToLeaseCandidatePatchTypeOutput() LeaseCandidatePatchTypeOutput {
@@ -235,11 +227,6 @@ func (i LeaseCandidateSpecPatchArgs) ToLeaseCandidateSpecPatchOutputWithContext(
 
 // LeaseCandidateSpecPatchOutput is an output of LeaseCandidateSpecPatch.
 type LeaseCandidateSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LeaseCandidateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateSpecPatchOutput) ToLeaseCandidateSpecPatchOutput() LeaseCandidateSpecPatchOutput {
@@ -333,11 +320,6 @@ func (i *ptrToLeaseCandidateSpecPatch) ToLeaseCandidateSpecPatchPtrOutputWithCon
 
 // LeaseCandidateSpecPatchPtrOutput is an output of *LeaseCandidateSpecPatch.
 type LeaseCandidateSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseCandidateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LeaseCandidateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o LeaseCandidateSpecPatchPtrOutput) ToLeaseCandidateSpecPatchPtrOutput() LeaseCandidateSpecPatchPtrOutput {
@@ -438,9 +420,6 @@ func (i LeaseSpecPatchArgs) ToLeaseSpecPatchOutputWithContext(ctx context.Contex
 type LeaseSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LeaseSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*LeaseSpecPatch)(nil)) }
-
-//go:noinline
 func (o LeaseSpecPatchOutput) ToLeaseSpecPatchOutput() LeaseSpecPatchOutput { return o }
 
 //go:noinline
@@ -523,9 +502,6 @@ func (i *ptrToLeaseSpecPatch) ToLeaseSpecPatchPtrOutputWithContext(ctx context.C
 
 // LeaseSpecPatchPtrOutput is an output of *LeaseSpecPatch.
 type LeaseSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LeaseSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LeaseSpecPatch)(nil)) }
 
 //go:noinline
 func (o LeaseSpecPatchPtrOutput) ToLeaseSpecPatchPtrOutput() LeaseSpecPatchPtrOutput { return o }

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -1120,4 +1122,2228 @@ var declarations = impl.Package{
 		{Interface: (*WorkloadReferencePatchInput)(nil), Value: WorkloadReferencePatchArgs{}},
 		{Interface: (*WorkloadReferencePatchPtrInput)(nil), Value: WorkloadReferencePatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (BindingPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*BindingPatch)(nil)) }
+
+//go:noinline
+func (BindingPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*BindingPatch)(nil)) }
+
+//go:noinline
+func (BindingPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*BindingPatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigMapPatch)(nil)) }
+
+//go:noinline
+func (ConfigMapPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ConfigMapPatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ConfigMapPatch)(nil))
+}
+
+//go:noinline
+func (EndpointsPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointsPatch)(nil)) }
+
+//go:noinline
+func (EndpointsPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EndpointsPatch)(nil))
+}
+
+//go:noinline
+func (EndpointsPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EndpointsPatch)(nil))
+}
+
+//go:noinline
+func (EventPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*EventPatch)(nil)) }
+
+//go:noinline
+func (EventPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EventPatch)(nil)) }
+
+//go:noinline
+func (EventPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EventPatch)(nil))
+}
+
+//go:noinline
+func (LimitRangePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitRangePatch)(nil)) }
+
+//go:noinline
+func (LimitRangePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*LimitRangePatch)(nil))
+}
+
+//go:noinline
+func (LimitRangePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*LimitRangePatch)(nil))
+}
+
+//go:noinline
+func (NamespacePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*NamespacePatch)(nil)) }
+
+//go:noinline
+func (NamespacePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*NamespacePatch)(nil))
+}
+
+//go:noinline
+func (NamespacePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*NamespacePatch)(nil))
+}
+
+//go:noinline
+func (NodePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*NodePatch)(nil)) }
+
+//go:noinline
+func (NodePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*NodePatch)(nil)) }
+
+//go:noinline
+func (NodePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*NodePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PersistentVolumePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PersistentVolumePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PersistentVolumeClaimPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PersistentVolumeClaimPatch)(nil))
+}
+
+//go:noinline
+func (PodPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPatch)(nil)) }
+
+//go:noinline
+func (PodPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodPatch)(nil)) }
+
+//go:noinline
+func (PodPatchMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*PodPatch)(nil)) }
+
+//go:noinline
+func (PodTemplatePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodTemplatePatch)(nil))
+}
+
+//go:noinline
+func (PodTemplatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodTemplatePatch)(nil))
+}
+
+//go:noinline
+func (PodTemplatePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicationControllerPatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ReplicationControllerPatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ReplicationControllerPatch)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceQuotaPatch)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceQuotaPatch)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceQuotaPatch)(nil))
+}
+
+//go:noinline
+func (SecretPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*SecretPatch)(nil)) }
+
+//go:noinline
+func (SecretPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*SecretPatch)(nil)) }
+
+//go:noinline
+func (SecretPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*SecretPatch)(nil))
+}
+
+//go:noinline
+func (ServicePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*ServicePatch)(nil)) }
+
+//go:noinline
+func (ServicePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ServicePatch)(nil)) }
+
+//go:noinline
+func (ServicePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServicePatch)(nil))
+}
+
+//go:noinline
+func (ServiceAccountPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceAccountPatch)(nil))
+}
+
+//go:noinline
+func (ServiceAccountPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ServiceAccountPatch)(nil))
+}
+
+//go:noinline
+func (ServiceAccountPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceAccountPatch)(nil))
+}
+
+//go:noinline
+func (AWSElasticBlockStoreVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AWSElasticBlockStoreVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (AWSElasticBlockStoreVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AWSElasticBlockStoreVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (AffinityPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*AffinityPatch)(nil)) }
+
+//go:noinline
+func (AffinityPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*AffinityPatch)(nil)) }
+
+//go:noinline
+func (AppArmorProfilePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AppArmorProfilePatch)(nil))
+}
+
+//go:noinline
+func (AppArmorProfilePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AppArmorProfilePatch)(nil))
+}
+
+//go:noinline
+func (AttachedVolumePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AttachedVolumePatch)(nil))
+}
+
+//go:noinline
+func (AttachedVolumePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AttachedVolumePatch)(nil))
+}
+
+//go:noinline
+func (AzureDiskVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AzureDiskVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (AzureDiskVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AzureDiskVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (AzureFilePersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AzureFilePersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (AzureFilePersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AzureFilePersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (AzureFileVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AzureFileVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (AzureFileVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AzureFileVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (BindingPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*BindingPatchType)(nil))
+}
+
+//go:noinline
+func (CSIPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CSIPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSIPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CSIVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CSIVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSIVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CapabilitiesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CapabilitiesPatch)(nil))
+}
+
+//go:noinline
+func (CapabilitiesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CapabilitiesPatch)(nil))
+}
+
+//go:noinline
+func (CephFSPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CephFSPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CephFSPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CephFSPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CephFSVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CephFSVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CephFSVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CephFSVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CinderPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CinderPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CinderPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CinderPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CinderVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CinderVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (CinderVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CinderVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ClaimSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClaimSourcePatch)(nil))
+}
+
+//go:noinline
+func (ClaimSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClaimSourcePatch)(nil))
+}
+
+//go:noinline
+func (ClientIPConfigPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClientIPConfigPatch)(nil))
+}
+
+//go:noinline
+func (ClientIPConfigPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClientIPConfigPatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleProjectionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterTrustBundleProjectionPatch)(nil))
+}
+
+//go:noinline
+func (ClusterTrustBundleProjectionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterTrustBundleProjectionPatch)(nil))
+}
+
+//go:noinline
+func (ComponentConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ComponentConditionPatch)(nil))
+}
+
+//go:noinline
+func (ComponentConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ComponentConditionPatch)(nil))
+}
+
+//go:noinline
+func (ComponentStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ComponentStatusPatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapPatchType)(nil))
+}
+
+//go:noinline
+func (ConfigMapEnvSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapEnvSourcePatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapEnvSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapEnvSourcePatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapKeySelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapKeySelectorPatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapKeySelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapKeySelectorPatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapNodeConfigSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapNodeConfigSourcePatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapNodeConfigSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapNodeConfigSourcePatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapProjectionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapProjectionPatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapProjectionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapProjectionPatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ConfigMapVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ConfigMapVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ConfigMapVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ContainerPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerPatch)(nil)) }
+
+//go:noinline
+func (ContainerPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerPatch)(nil))
+}
+
+//go:noinline
+func (ContainerExtendedResourceRequestPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerExtendedResourceRequestPatch)(nil))
+}
+
+//go:noinline
+func (ContainerExtendedResourceRequestPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerExtendedResourceRequestPatch)(nil))
+}
+
+//go:noinline
+func (ContainerImagePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerImagePatch)(nil))
+}
+
+//go:noinline
+func (ContainerImagePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerImagePatch)(nil))
+}
+
+//go:noinline
+func (ContainerPortPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerPortPatch)(nil))
+}
+
+//go:noinline
+func (ContainerPortPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerPortPatch)(nil))
+}
+
+//go:noinline
+func (ContainerResizePolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerResizePolicyPatch)(nil))
+}
+
+//go:noinline
+func (ContainerResizePolicyPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerResizePolicyPatch)(nil))
+}
+
+//go:noinline
+func (ContainerRestartRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerRestartRulePatch)(nil))
+}
+
+//go:noinline
+func (ContainerRestartRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerRestartRulePatch)(nil))
+}
+
+//go:noinline
+func (ContainerRestartRuleOnExitCodesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerRestartRuleOnExitCodesPatch)(nil))
+}
+
+//go:noinline
+func (ContainerRestartRuleOnExitCodesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerRestartRuleOnExitCodesPatch)(nil))
+}
+
+//go:noinline
+func (ContainerStatePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerStatePatch)(nil))
+}
+
+//go:noinline
+func (ContainerStatePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerStatePatch)(nil))
+}
+
+//go:noinline
+func (ContainerStateRunningPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerStateRunningPatch)(nil))
+}
+
+//go:noinline
+func (ContainerStateRunningPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerStateRunningPatch)(nil))
+}
+
+//go:noinline
+func (ContainerStateTerminatedPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerStateTerminatedPatch)(nil))
+}
+
+//go:noinline
+func (ContainerStateTerminatedPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerStateTerminatedPatch)(nil))
+}
+
+//go:noinline
+func (ContainerStateWaitingPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerStateWaitingPatch)(nil))
+}
+
+//go:noinline
+func (ContainerStateWaitingPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerStateWaitingPatch)(nil))
+}
+
+//go:noinline
+func (ContainerStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerStatusPatch)(nil))
+}
+
+//go:noinline
+func (ContainerStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ContainerStatusPatch)(nil))
+}
+
+//go:noinline
+func (ContainerUserPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ContainerUserPatch)(nil))
+}
+
+//go:noinline
+func (ContainerUserPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ContainerUserPatch)(nil))
+}
+
+//go:noinline
+func (DaemonEndpointPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonEndpointPatch)(nil))
+}
+
+//go:noinline
+func (DaemonEndpointPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DaemonEndpointPatch)(nil))
+}
+
+//go:noinline
+func (DownwardAPIProjectionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DownwardAPIProjectionPatch)(nil))
+}
+
+//go:noinline
+func (DownwardAPIProjectionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DownwardAPIProjectionPatch)(nil))
+}
+
+//go:noinline
+func (DownwardAPIVolumeFilePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DownwardAPIVolumeFilePatch)(nil))
+}
+
+//go:noinline
+func (DownwardAPIVolumeFilePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DownwardAPIVolumeFilePatch)(nil))
+}
+
+//go:noinline
+func (DownwardAPIVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DownwardAPIVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (DownwardAPIVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DownwardAPIVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (EmptyDirVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EmptyDirVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (EmptyDirVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EmptyDirVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (EndpointAddressPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointAddressPatch)(nil))
+}
+
+//go:noinline
+func (EndpointAddressPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointAddressPatch)(nil))
+}
+
+//go:noinline
+func (EndpointPortPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointPortPatch)(nil))
+}
+
+//go:noinline
+func (EndpointPortPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointPortPatch)(nil))
+}
+
+//go:noinline
+func (EndpointSubsetPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointSubsetPatch)(nil))
+}
+
+//go:noinline
+func (EndpointSubsetPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointSubsetPatch)(nil))
+}
+
+//go:noinline
+func (EndpointsPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointsPatchType)(nil))
+}
+
+//go:noinline
+func (EnvFromSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EnvFromSourcePatch)(nil))
+}
+
+//go:noinline
+func (EnvFromSourcePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EnvFromSourcePatch)(nil))
+}
+
+//go:noinline
+func (EnvVarPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EnvVarPatch)(nil)) }
+
+//go:noinline
+func (EnvVarPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EnvVarPatch)(nil)) }
+
+//go:noinline
+func (EnvVarSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EnvVarSourcePatch)(nil))
+}
+
+//go:noinline
+func (EnvVarSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EnvVarSourcePatch)(nil))
+}
+
+//go:noinline
+func (EphemeralContainerPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EphemeralContainerPatch)(nil))
+}
+
+//go:noinline
+func (EphemeralContainerPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EphemeralContainerPatch)(nil))
+}
+
+//go:noinline
+func (EphemeralVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EphemeralVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (EphemeralVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EphemeralVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (EventPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventPatchType)(nil)) }
+
+//go:noinline
+func (EventSeriesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EventSeriesPatch)(nil))
+}
+
+//go:noinline
+func (EventSeriesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EventSeriesPatch)(nil))
+}
+
+//go:noinline
+func (EventSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EventSourcePatch)(nil))
+}
+
+//go:noinline
+func (EventSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EventSourcePatch)(nil))
+}
+
+//go:noinline
+func (EvictionResponderPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionResponderPatch)(nil))
+}
+
+//go:noinline
+func (EvictionResponderPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EvictionResponderPatch)(nil))
+}
+
+//go:noinline
+func (ExecActionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ExecActionPatch)(nil)) }
+
+//go:noinline
+func (ExecActionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExecActionPatch)(nil))
+}
+
+//go:noinline
+func (FCVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FCVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (FCVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FCVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (FileKeySelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FileKeySelectorPatch)(nil))
+}
+
+//go:noinline
+func (FileKeySelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FileKeySelectorPatch)(nil))
+}
+
+//go:noinline
+func (FlexPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlexPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (FlexPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlexPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (FlexVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlexVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (FlexVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlexVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (FlockerVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlockerVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (FlockerVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlockerVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (GCEPersistentDiskVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GCEPersistentDiskVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (GCEPersistentDiskVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GCEPersistentDiskVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (GRPCActionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*GRPCActionPatch)(nil)) }
+
+//go:noinline
+func (GRPCActionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GRPCActionPatch)(nil))
+}
+
+//go:noinline
+func (GitRepoVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GitRepoVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (GitRepoVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GitRepoVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (GlusterfsPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GlusterfsPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (GlusterfsPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GlusterfsPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (GlusterfsVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GlusterfsVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (GlusterfsVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GlusterfsVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (HTTPGetActionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HTTPGetActionPatch)(nil))
+}
+
+//go:noinline
+func (HTTPGetActionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HTTPGetActionPatch)(nil))
+}
+
+//go:noinline
+func (HTTPHeaderPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPHeaderPatch)(nil)) }
+
+//go:noinline
+func (HTTPHeaderPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HTTPHeaderPatch)(nil))
+}
+
+//go:noinline
+func (HandlerPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*HandlerPatch)(nil)) }
+
+//go:noinline
+func (HostAliasPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*HostAliasPatch)(nil)) }
+
+//go:noinline
+func (HostAliasPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HostAliasPatch)(nil))
+}
+
+//go:noinline
+func (HostIPPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*HostIPPatch)(nil)) }
+
+//go:noinline
+func (HostIPPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]HostIPPatch)(nil)) }
+
+//go:noinline
+func (HostPathVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HostPathVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (HostPathVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HostPathVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ISCSIPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ISCSIPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ISCSIPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ISCSIPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ISCSIVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ISCSIVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ISCSIVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ISCSIVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ImageVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ImageVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ImageVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ImageVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ImageVolumeStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ImageVolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (ImageVolumeStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ImageVolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (KeyToPathPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*KeyToPathPatch)(nil)) }
+
+//go:noinline
+func (KeyToPathPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]KeyToPathPatch)(nil))
+}
+
+//go:noinline
+func (LifecyclePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*LifecyclePatch)(nil)) }
+
+//go:noinline
+func (LifecyclePatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LifecyclePatch)(nil)) }
+
+//go:noinline
+func (LifecycleHandlerPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LifecycleHandlerPatch)(nil))
+}
+
+//go:noinline
+func (LifecycleHandlerPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LifecycleHandlerPatch)(nil))
+}
+
+//go:noinline
+func (LimitRangePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LimitRangePatchType)(nil))
+}
+
+//go:noinline
+func (LimitRangeItemPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LimitRangeItemPatch)(nil))
+}
+
+//go:noinline
+func (LimitRangeItemPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LimitRangeItemPatch)(nil))
+}
+
+//go:noinline
+func (LimitRangeSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LimitRangeSpecPatch)(nil))
+}
+
+//go:noinline
+func (LimitRangeSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LimitRangeSpecPatch)(nil))
+}
+
+//go:noinline
+func (LinuxContainerUserPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LinuxContainerUserPatch)(nil))
+}
+
+//go:noinline
+func (LinuxContainerUserPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LinuxContainerUserPatch)(nil))
+}
+
+//go:noinline
+func (LoadBalancerIngressPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LoadBalancerIngressPatch)(nil))
+}
+
+//go:noinline
+func (LoadBalancerIngressPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LoadBalancerIngressPatch)(nil))
+}
+
+//go:noinline
+func (LoadBalancerStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LoadBalancerStatusPatch)(nil))
+}
+
+//go:noinline
+func (LoadBalancerStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LoadBalancerStatusPatch)(nil))
+}
+
+//go:noinline
+func (LocalObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (LocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (LocalObjectReferencePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (LocalVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LocalVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (LocalVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LocalVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ModifyVolumeStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ModifyVolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (ModifyVolumeStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ModifyVolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (NFSVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NFSVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (NFSVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NFSVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (NamespacePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamespacePatchType)(nil))
+}
+
+//go:noinline
+func (NamespaceConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamespaceConditionPatch)(nil))
+}
+
+//go:noinline
+func (NamespaceConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamespaceConditionPatch)(nil))
+}
+
+//go:noinline
+func (NamespaceSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamespaceSpecPatch)(nil))
+}
+
+//go:noinline
+func (NamespaceSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamespaceSpecPatch)(nil))
+}
+
+//go:noinline
+func (NamespaceStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamespaceStatusPatch)(nil))
+}
+
+//go:noinline
+func (NamespaceStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamespaceStatusPatch)(nil))
+}
+
+//go:noinline
+func (NodePatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*NodePatchType)(nil)) }
+
+//go:noinline
+func (NodeAddressPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAddressPatch)(nil))
+}
+
+//go:noinline
+func (NodeAddressPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeAddressPatch)(nil))
+}
+
+//go:noinline
+func (NodeAffinityPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAffinityPatch)(nil))
+}
+
+//go:noinline
+func (NodeAffinityPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeAffinityPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableMappedResourcesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableMappedResourcesPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableMappedResourcesPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeAllocatableMappedResourcesPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableOverheadResourcesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableOverheadResourcesPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableOverheadResourcesPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeAllocatableOverheadResourcesPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeAllocatableResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (NodeConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeConditionPatch)(nil))
+}
+
+//go:noinline
+func (NodeConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeConditionPatch)(nil))
+}
+
+//go:noinline
+func (NodeConfigSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeConfigSourcePatch)(nil))
+}
+
+//go:noinline
+func (NodeConfigSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeConfigSourcePatch)(nil))
+}
+
+//go:noinline
+func (NodeConfigStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeConfigStatusPatch)(nil))
+}
+
+//go:noinline
+func (NodeConfigStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeConfigStatusPatch)(nil))
+}
+
+//go:noinline
+func (NodeDaemonEndpointsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeDaemonEndpointsPatch)(nil))
+}
+
+//go:noinline
+func (NodeDaemonEndpointsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeDaemonEndpointsPatch)(nil))
+}
+
+//go:noinline
+func (NodeFeaturesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeFeaturesPatch)(nil))
+}
+
+//go:noinline
+func (NodeFeaturesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeFeaturesPatch)(nil))
+}
+
+//go:noinline
+func (NodePodPreemptionPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodePodPreemptionPolicyPatch)(nil))
+}
+
+//go:noinline
+func (NodePodPreemptionPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodePodPreemptionPolicyPatch)(nil))
+}
+
+//go:noinline
+func (NodeRuntimeHandlerPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeRuntimeHandlerPatch)(nil))
+}
+
+//go:noinline
+func (NodeRuntimeHandlerPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeRuntimeHandlerPatch)(nil))
+}
+
+//go:noinline
+func (NodeRuntimeHandlerFeaturesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeRuntimeHandlerFeaturesPatch)(nil))
+}
+
+//go:noinline
+func (NodeRuntimeHandlerFeaturesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeRuntimeHandlerFeaturesPatch)(nil))
+}
+
+//go:noinline
+func (NodeSelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeSelectorPatch)(nil))
+}
+
+//go:noinline
+func (NodeSelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeSelectorPatch)(nil))
+}
+
+//go:noinline
+func (NodeSelectorRequirementPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeSelectorRequirementPatch)(nil))
+}
+
+//go:noinline
+func (NodeSelectorRequirementPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeSelectorRequirementPatch)(nil))
+}
+
+//go:noinline
+func (NodeSelectorTermPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeSelectorTermPatch)(nil))
+}
+
+//go:noinline
+func (NodeSelectorTermPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeSelectorTermPatch)(nil))
+}
+
+//go:noinline
+func (NodeSelectorTermPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NodeSelectorTermPatch)(nil))
+}
+
+//go:noinline
+func (NodeSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSpecPatch)(nil)) }
+
+//go:noinline
+func (NodeSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSpecPatch)(nil)) }
+
+//go:noinline
+func (NodeStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeStatusPatch)(nil)) }
+
+//go:noinline
+func (NodeStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeStatusPatch)(nil))
+}
+
+//go:noinline
+func (NodeSwapStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeSwapStatusPatch)(nil))
+}
+
+//go:noinline
+func (NodeSwapStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeSwapStatusPatch)(nil))
+}
+
+//go:noinline
+func (NodeSystemInfoPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeSystemInfoPatch)(nil))
+}
+
+//go:noinline
+func (NodeSystemInfoPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeSystemInfoPatch)(nil))
+}
+
+//go:noinline
+func (ObjectFieldSelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ObjectFieldSelectorPatch)(nil))
+}
+
+//go:noinline
+func (ObjectFieldSelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectFieldSelectorPatch)(nil))
+}
+
+//go:noinline
+func (ObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (ObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (ObjectReferencePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumePatchType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimPatchType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimPatchTypeArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PersistentVolumeClaimPatchType)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimConditionPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PersistentVolumeClaimConditionPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimSpecPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimSpecPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimTemplatePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimTemplatePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeClaimVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeClaimVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeClaimVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeSpecPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeSpecPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PersistentVolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (PersistentVolumeStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PersistentVolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (PhotonPersistentDiskVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PhotonPersistentDiskVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (PhotonPersistentDiskVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PhotonPersistentDiskVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (PodPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodPatchType)(nil)) }
+
+//go:noinline
+func (PodAffinityPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodAffinityPatch)(nil))
+}
+
+//go:noinline
+func (PodAffinityPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodAffinityPatch)(nil))
+}
+
+//go:noinline
+func (PodAffinityTermPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodAffinityTermPatch)(nil))
+}
+
+//go:noinline
+func (PodAffinityTermPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodAffinityTermPatch)(nil))
+}
+
+//go:noinline
+func (PodAffinityTermPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodAffinityTermPatch)(nil))
+}
+
+//go:noinline
+func (PodAntiAffinityPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodAntiAffinityPatch)(nil))
+}
+
+//go:noinline
+func (PodAntiAffinityPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodAntiAffinityPatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateProjectionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodCertificateProjectionPatch)(nil))
+}
+
+//go:noinline
+func (PodCertificateProjectionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodCertificateProjectionPatch)(nil))
+}
+
+//go:noinline
+func (PodConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodConditionPatch)(nil))
+}
+
+//go:noinline
+func (PodConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodConditionPatch)(nil))
+}
+
+//go:noinline
+func (PodDNSConfigPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDNSConfigPatch)(nil))
+}
+
+//go:noinline
+func (PodDNSConfigPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDNSConfigPatch)(nil))
+}
+
+//go:noinline
+func (PodDNSConfigOptionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDNSConfigOptionPatch)(nil))
+}
+
+//go:noinline
+func (PodDNSConfigOptionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodDNSConfigOptionPatch)(nil))
+}
+
+//go:noinline
+func (PodExtendedResourceClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodExtendedResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodExtendedResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodExtendedResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodIPPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodIPPatch)(nil)) }
+
+//go:noinline
+func (PodIPPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodIPPatch)(nil)) }
+
+//go:noinline
+func (PodOSPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodOSPatch)(nil)) }
+
+//go:noinline
+func (PodOSPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodOSPatch)(nil)) }
+
+//go:noinline
+func (PodReadinessGatePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodReadinessGatePatch)(nil))
+}
+
+//go:noinline
+func (PodReadinessGatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodReadinessGatePatch)(nil))
+}
+
+//go:noinline
+func (PodResourceClaimPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (PodResourceClaimPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (PodResourceClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingGatePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingGatePatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingGatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodSchedulingGatePatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingGroupPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingGroupPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingGroupPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingGroupPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityContextPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityContextPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityContextPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityContextPatch)(nil))
+}
+
+//go:noinline
+func (PodSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodSpecPatch)(nil)) }
+
+//go:noinline
+func (PodSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodSpecPatch)(nil)) }
+
+//go:noinline
+func (PodStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodStatusPatch)(nil)) }
+
+//go:noinline
+func (PodStatusPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodStatusPatch)(nil)) }
+
+//go:noinline
+func (PodTemplatePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodTemplatePatchType)(nil))
+}
+
+//go:noinline
+func (PodTemplateSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodVolumeHealthPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodVolumeHealthPatch)(nil))
+}
+
+//go:noinline
+func (PodVolumeHealthPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodVolumeHealthPatch)(nil))
+}
+
+//go:noinline
+func (PortStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PortStatusPatch)(nil)) }
+
+//go:noinline
+func (PortStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PortStatusPatch)(nil))
+}
+
+//go:noinline
+func (PortworxVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PortworxVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (PortworxVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PortworxVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (PreferredSchedulingTermPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PreferredSchedulingTermPatch)(nil))
+}
+
+//go:noinline
+func (PreferredSchedulingTermPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PreferredSchedulingTermPatch)(nil))
+}
+
+//go:noinline
+func (ProbePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ProbePatch)(nil)) }
+
+//go:noinline
+func (ProbePatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ProbePatch)(nil)) }
+
+//go:noinline
+func (ProjectedVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ProjectedVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ProjectedVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ProjectedVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (QuobyteVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*QuobyteVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (QuobyteVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*QuobyteVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (RBDPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RBDPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (RBDPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RBDPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (RBDVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RBDVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (RBDVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RBDVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerPatchType)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerConditionPatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ReplicationControllerConditionPatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerSpecPatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicationControllerSpecPatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicationControllerStatusPatch)(nil))
+}
+
+//go:noinline
+func (ReplicationControllerStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicationControllerStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceFieldSelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceFieldSelectorPatch)(nil))
+}
+
+//go:noinline
+func (ResourceFieldSelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceFieldSelectorPatch)(nil))
+}
+
+//go:noinline
+func (ResourceHealthPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceHealthPatch)(nil))
+}
+
+//go:noinline
+func (ResourceHealthPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceHealthPatch)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceQuotaPatchType)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceQuotaSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceQuotaSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceQuotaStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceQuotaStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceQuotaStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceRequirementsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceRequirementsPatch)(nil))
+}
+
+//go:noinline
+func (ResourceRequirementsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceRequirementsPatch)(nil))
+}
+
+//go:noinline
+func (ResourceStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceStatusPatch)(nil))
+}
+
+//go:noinline
+func (SELinuxOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SELinuxOptionsPatch)(nil))
+}
+
+//go:noinline
+func (SELinuxOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SELinuxOptionsPatch)(nil))
+}
+
+//go:noinline
+func (ScaleIOPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScaleIOPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ScaleIOPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ScaleIOPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ScaleIOVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScaleIOVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ScaleIOVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ScaleIOVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (ScopeSelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScopeSelectorPatch)(nil))
+}
+
+//go:noinline
+func (ScopeSelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ScopeSelectorPatch)(nil))
+}
+
+//go:noinline
+func (ScopedResourceSelectorRequirementPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScopedResourceSelectorRequirementPatch)(nil))
+}
+
+//go:noinline
+func (ScopedResourceSelectorRequirementPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ScopedResourceSelectorRequirementPatch)(nil))
+}
+
+//go:noinline
+func (SeccompProfilePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SeccompProfilePatch)(nil))
+}
+
+//go:noinline
+func (SeccompProfilePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SeccompProfilePatch)(nil))
+}
+
+//go:noinline
+func (SecretPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretPatchType)(nil)) }
+
+//go:noinline
+func (SecretEnvSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecretEnvSourcePatch)(nil))
+}
+
+//go:noinline
+func (SecretEnvSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretEnvSourcePatch)(nil))
+}
+
+//go:noinline
+func (SecretKeySelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecretKeySelectorPatch)(nil))
+}
+
+//go:noinline
+func (SecretKeySelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretKeySelectorPatch)(nil))
+}
+
+//go:noinline
+func (SecretProjectionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecretProjectionPatch)(nil))
+}
+
+//go:noinline
+func (SecretProjectionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretProjectionPatch)(nil))
+}
+
+//go:noinline
+func (SecretReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecretReferencePatch)(nil))
+}
+
+//go:noinline
+func (SecretReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretReferencePatch)(nil))
+}
+
+//go:noinline
+func (SecretVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecretVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (SecretVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecretVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (SecurityContextPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SecurityContextPatch)(nil))
+}
+
+//go:noinline
+func (SecurityContextPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SecurityContextPatch)(nil))
+}
+
+//go:noinline
+func (ServicePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServicePatchType)(nil))
+}
+
+//go:noinline
+func (ServiceAccountPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceAccountPatchType)(nil))
+}
+
+//go:noinline
+func (ServiceAccountTokenProjectionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceAccountTokenProjectionPatch)(nil))
+}
+
+//go:noinline
+func (ServiceAccountTokenProjectionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceAccountTokenProjectionPatch)(nil))
+}
+
+//go:noinline
+func (ServicePortPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServicePortPatch)(nil))
+}
+
+//go:noinline
+func (ServicePortPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ServicePortPatch)(nil))
+}
+
+//go:noinline
+func (ServiceSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceSpecPatch)(nil))
+}
+
+//go:noinline
+func (ServiceSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceSpecPatch)(nil))
+}
+
+//go:noinline
+func (ServiceStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceStatusPatch)(nil))
+}
+
+//go:noinline
+func (ServiceStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceStatusPatch)(nil))
+}
+
+//go:noinline
+func (SessionAffinityConfigPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SessionAffinityConfigPatch)(nil))
+}
+
+//go:noinline
+func (SessionAffinityConfigPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SessionAffinityConfigPatch)(nil))
+}
+
+//go:noinline
+func (SleepActionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SleepActionPatch)(nil))
+}
+
+//go:noinline
+func (SleepActionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SleepActionPatch)(nil))
+}
+
+//go:noinline
+func (StorageOSPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageOSPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (StorageOSPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageOSPersistentVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (StorageOSVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageOSVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (StorageOSVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageOSVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (SysctlPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SysctlPatch)(nil)) }
+
+//go:noinline
+func (SysctlPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SysctlPatch)(nil)) }
+
+//go:noinline
+func (TCPSocketActionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TCPSocketActionPatch)(nil))
+}
+
+//go:noinline
+func (TCPSocketActionPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TCPSocketActionPatch)(nil))
+}
+
+//go:noinline
+func (TaintPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*TaintPatch)(nil)) }
+
+//go:noinline
+func (TaintPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]TaintPatch)(nil)) }
+
+//go:noinline
+func (TolerationPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*TolerationPatch)(nil)) }
+
+//go:noinline
+func (TolerationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TolerationPatch)(nil))
+}
+
+//go:noinline
+func (TopologySelectorLabelRequirementPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologySelectorLabelRequirementPatch)(nil))
+}
+
+//go:noinline
+func (TopologySelectorLabelRequirementPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologySelectorLabelRequirementPatch)(nil))
+}
+
+//go:noinline
+func (TopologySelectorTermPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologySelectorTermPatch)(nil))
+}
+
+//go:noinline
+func (TopologySelectorTermPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologySelectorTermPatch)(nil))
+}
+
+//go:noinline
+func (TopologySpreadConstraintPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologySpreadConstraintPatch)(nil))
+}
+
+//go:noinline
+func (TopologySpreadConstraintPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologySpreadConstraintPatch)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (TypedObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (TypedObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (VolumePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumePatch)(nil)) }
+
+//go:noinline
+func (VolumePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]VolumePatch)(nil)) }
+
+//go:noinline
+func (VolumeDevicePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeDevicePatch)(nil))
+}
+
+//go:noinline
+func (VolumeDevicePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeDevicePatch)(nil))
+}
+
+//go:noinline
+func (VolumeHealthConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeHealthConditionPatch)(nil))
+}
+
+//go:noinline
+func (VolumeHealthConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeHealthConditionPatch)(nil))
+}
+
+//go:noinline
+func (VolumeHealthStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeHealthStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeHealthStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeHealthStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeMountPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeMountPatch)(nil))
+}
+
+//go:noinline
+func (VolumeMountPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeMountPatch)(nil))
+}
+
+//go:noinline
+func (VolumeMountStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeMountStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeMountStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeMountStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeNodeAffinityPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeNodeAffinityPatch)(nil))
+}
+
+//go:noinline
+func (VolumeNodeAffinityPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeNodeAffinityPatch)(nil))
+}
+
+//go:noinline
+func (VolumeProjectionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeProjectionPatch)(nil))
+}
+
+//go:noinline
+func (VolumeProjectionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VolumeProjectionPatch)(nil))
+}
+
+//go:noinline
+func (VolumeResourceRequirementsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeResourceRequirementsPatch)(nil))
+}
+
+//go:noinline
+func (VolumeResourceRequirementsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeResourceRequirementsPatch)(nil))
+}
+
+//go:noinline
+func (VolumeStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (VsphereVirtualDiskVolumeSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VsphereVirtualDiskVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (VsphereVirtualDiskVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VsphereVirtualDiskVolumeSourcePatch)(nil))
+}
+
+//go:noinline
+func (WeightedPodAffinityTermPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WeightedPodAffinityTermPatch)(nil))
+}
+
+//go:noinline
+func (WeightedPodAffinityTermPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]WeightedPodAffinityTermPatch)(nil))
+}
+
+//go:noinline
+func (WindowsSecurityContextOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WindowsSecurityContextOptionsPatch)(nil))
+}
+
+//go:noinline
+func (WindowsSecurityContextOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WindowsSecurityContextOptionsPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadReferencePatch)(nil))
+}
+
+//go:noinline
+func (WorkloadReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadReferencePatch)(nil))
 }

@@ -95,9 +95,6 @@ func (i *BindingPatch) ToBindingPatchOutputWithContext(ctx context.Context) Bind
 type BindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BindingPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*BindingPatch)(nil)) }
-
-//go:noinline
 func (o BindingPatchOutput) ToBindingPatchOutput() BindingPatchOutput { return o }
 
 //go:noinline
@@ -153,9 +150,6 @@ func (i BindingPatchArray) ToBindingPatchArrayOutputWithContext(ctx context.Cont
 type BindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BindingPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*BindingPatch)(nil)) }
-
-//go:noinline
 func (o BindingPatchArrayOutput) ToBindingPatchArrayOutput() BindingPatchArrayOutput { return o }
 
 //go:noinline
@@ -196,11 +190,6 @@ func (i BindingPatchMap) ToBindingPatchMapOutputWithContext(ctx context.Context)
 
 // BindingPatchMapOutput is an output of map[string]*BindingPatch.
 type BindingPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BindingPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*BindingPatch)(nil))
-}
 
 //go:noinline
 func (o BindingPatchMapOutput) ToBindingPatchMapOutput() BindingPatchMapOutput { return o }
@@ -305,9 +294,6 @@ func (i *ConfigMapPatch) ToConfigMapPatchOutputWithContext(ctx context.Context) 
 type ConfigMapPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigMapPatch)(nil)) }
-
-//go:noinline
 func (o ConfigMapPatchOutput) ToConfigMapPatchOutput() ConfigMapPatchOutput { return o }
 
 //go:noinline
@@ -373,11 +359,6 @@ func (i ConfigMapPatchArray) ToConfigMapPatchArrayOutputWithContext(ctx context.
 type ConfigMapPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ConfigMapPatch)(nil))
-}
-
-//go:noinline
 func (o ConfigMapPatchArrayOutput) ToConfigMapPatchArrayOutput() ConfigMapPatchArrayOutput { return o }
 
 //go:noinline
@@ -418,11 +399,6 @@ func (i ConfigMapPatchMap) ToConfigMapPatchMapOutputWithContext(ctx context.Cont
 
 // ConfigMapPatchMapOutput is an output of map[string]*ConfigMapPatch.
 type ConfigMapPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ConfigMapPatch)(nil))
-}
 
 //go:noinline
 func (o ConfigMapPatchMapOutput) ToConfigMapPatchMapOutput() ConfigMapPatchMapOutput { return o }
@@ -525,9 +501,6 @@ func (i *EndpointsPatch) ToEndpointsPatchOutputWithContext(ctx context.Context) 
 type EndpointsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointsPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*EndpointsPatch)(nil)) }
-
-//go:noinline
 func (o EndpointsPatchOutput) ToEndpointsPatchOutput() EndpointsPatchOutput { return o }
 
 //go:noinline
@@ -583,11 +556,6 @@ func (i EndpointsPatchArray) ToEndpointsPatchArrayOutputWithContext(ctx context.
 type EndpointsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointsPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EndpointsPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointsPatchArrayOutput) ToEndpointsPatchArrayOutput() EndpointsPatchArrayOutput { return o }
 
 //go:noinline
@@ -628,11 +596,6 @@ func (i EndpointsPatchMap) ToEndpointsPatchMapOutputWithContext(ctx context.Cont
 
 // EndpointsPatchMapOutput is an output of map[string]*EndpointsPatch.
 type EndpointsPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointsPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EndpointsPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointsPatchMapOutput) ToEndpointsPatchMapOutput() EndpointsPatchMapOutput { return o }
@@ -768,9 +731,6 @@ func (i *EventPatch) ToEventPatchOutputWithContext(ctx context.Context) EventPat
 type EventPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*EventPatch)(nil)) }
-
-//go:noinline
 func (o EventPatchOutput) ToEventPatchOutput() EventPatchOutput { return o }
 
 //go:noinline
@@ -889,9 +849,6 @@ func (i EventPatchArray) ToEventPatchArrayOutputWithContext(ctx context.Context)
 type EventPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EventPatch)(nil)) }
-
-//go:noinline
 func (o EventPatchArrayOutput) ToEventPatchArrayOutput() EventPatchArrayOutput { return o }
 
 //go:noinline
@@ -930,11 +887,6 @@ func (i EventPatchMap) ToEventPatchMapOutputWithContext(ctx context.Context) Eve
 
 // EventPatchMapOutput is an output of map[string]*EventPatch.
 type EventPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EventPatch)(nil))
-}
 
 //go:noinline
 func (o EventPatchMapOutput) ToEventPatchMapOutput() EventPatchMapOutput { return o }
@@ -1035,9 +987,6 @@ func (i *LimitRangePatch) ToLimitRangePatchOutputWithContext(ctx context.Context
 type LimitRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*LimitRangePatch)(nil)) }
-
-//go:noinline
 func (o LimitRangePatchOutput) ToLimitRangePatchOutput() LimitRangePatchOutput { return o }
 
 //go:noinline
@@ -1093,11 +1042,6 @@ func (i LimitRangePatchArray) ToLimitRangePatchArrayOutputWithContext(ctx contex
 type LimitRangePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*LimitRangePatch)(nil))
-}
-
-//go:noinline
 func (o LimitRangePatchArrayOutput) ToLimitRangePatchArrayOutput() LimitRangePatchArrayOutput {
 	return o
 }
@@ -1140,11 +1084,6 @@ func (i LimitRangePatchMap) ToLimitRangePatchMapOutputWithContext(ctx context.Co
 
 // LimitRangePatchMapOutput is an output of map[string]*LimitRangePatch.
 type LimitRangePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitRangePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*LimitRangePatch)(nil))
-}
 
 //go:noinline
 func (o LimitRangePatchMapOutput) ToLimitRangePatchMapOutput() LimitRangePatchMapOutput { return o }
@@ -1244,9 +1183,6 @@ func (i *NamespacePatch) ToNamespacePatchOutputWithContext(ctx context.Context) 
 type NamespacePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespacePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*NamespacePatch)(nil)) }
-
-//go:noinline
 func (o NamespacePatchOutput) ToNamespacePatchOutput() NamespacePatchOutput { return o }
 
 //go:noinline
@@ -1307,11 +1243,6 @@ func (i NamespacePatchArray) ToNamespacePatchArrayOutputWithContext(ctx context.
 type NamespacePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespacePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*NamespacePatch)(nil))
-}
-
-//go:noinline
 func (o NamespacePatchArrayOutput) ToNamespacePatchArrayOutput() NamespacePatchArrayOutput { return o }
 
 //go:noinline
@@ -1352,11 +1283,6 @@ func (i NamespacePatchMap) ToNamespacePatchMapOutputWithContext(ctx context.Cont
 
 // NamespacePatchMapOutput is an output of map[string]*NamespacePatch.
 type NamespacePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespacePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*NamespacePatch)(nil))
-}
 
 //go:noinline
 func (o NamespacePatchMapOutput) ToNamespacePatchMapOutput() NamespacePatchMapOutput { return o }
@@ -1454,9 +1380,6 @@ func (i *NodePatch) ToNodePatchOutputWithContext(ctx context.Context) NodePatchO
 type NodePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*NodePatch)(nil)) }
-
-//go:noinline
 func (o NodePatchOutput) ToNodePatchOutput() NodePatchOutput { return o }
 
 //go:noinline
@@ -1515,9 +1438,6 @@ func (i NodePatchArray) ToNodePatchArrayOutputWithContext(ctx context.Context) N
 type NodePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*NodePatch)(nil)) }
-
-//go:noinline
 func (o NodePatchArrayOutput) ToNodePatchArrayOutput() NodePatchArrayOutput { return o }
 
 //go:noinline
@@ -1556,11 +1476,6 @@ func (i NodePatchMap) ToNodePatchMapOutputWithContext(ctx context.Context) NodeP
 
 // NodePatchMapOutput is an output of map[string]*NodePatch.
 type NodePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*NodePatch)(nil))
-}
 
 //go:noinline
 func (o NodePatchMapOutput) ToNodePatchMapOutput() NodePatchMapOutput { return o }
@@ -1666,11 +1581,6 @@ func (i *PersistentVolumePatch) ToPersistentVolumePatchOutputWithContext(ctx con
 type PersistentVolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumePatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumePatchOutput) ToPersistentVolumePatchOutput() PersistentVolumePatchOutput {
 	return o
 }
@@ -1735,11 +1645,6 @@ func (i PersistentVolumePatchArray) ToPersistentVolumePatchArrayOutputWithContex
 type PersistentVolumePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PersistentVolumePatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumePatchArrayOutput) ToPersistentVolumePatchArrayOutput() PersistentVolumePatchArrayOutput {
 	return o
 }
@@ -1782,11 +1687,6 @@ func (i PersistentVolumePatchMap) ToPersistentVolumePatchMapOutputWithContext(ct
 
 // PersistentVolumePatchMapOutput is an output of map[string]*PersistentVolumePatch.
 type PersistentVolumePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PersistentVolumePatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumePatchMapOutput) ToPersistentVolumePatchMapOutput() PersistentVolumePatchMapOutput {
@@ -1894,11 +1794,6 @@ func (i *PersistentVolumeClaimPatch) ToPersistentVolumeClaimPatchOutputWithConte
 type PersistentVolumeClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimPatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimPatchOutput) ToPersistentVolumeClaimPatchOutput() PersistentVolumeClaimPatchOutput {
 	return o
 }
@@ -1963,11 +1858,6 @@ func (i PersistentVolumeClaimPatchArray) ToPersistentVolumeClaimPatchArrayOutput
 type PersistentVolumeClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PersistentVolumeClaimPatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimPatchArrayOutput) ToPersistentVolumeClaimPatchArrayOutput() PersistentVolumeClaimPatchArrayOutput {
 	return o
 }
@@ -2010,11 +1900,6 @@ func (i PersistentVolumeClaimPatchMap) ToPersistentVolumeClaimPatchMapOutputWith
 
 // PersistentVolumeClaimPatchMapOutput is an output of map[string]*PersistentVolumeClaimPatch.
 type PersistentVolumeClaimPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PersistentVolumeClaimPatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimPatchMapOutput) ToPersistentVolumeClaimPatchMapOutput() PersistentVolumeClaimPatchMapOutput {
@@ -2114,9 +1999,6 @@ func (i *PodPatch) ToPodPatchOutputWithContext(ctx context.Context) PodPatchOutp
 type PodPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPatch)(nil)) }
-
-//go:noinline
 func (o PodPatchOutput) ToPodPatchOutput() PodPatchOutput { return o }
 
 //go:noinline
@@ -2175,9 +2057,6 @@ func (i PodPatchArray) ToPodPatchArrayOutputWithContext(ctx context.Context) Pod
 type PodPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*PodPatch)(nil)) }
-
-//go:noinline
 func (o PodPatchArrayOutput) ToPodPatchArrayOutput() PodPatchArrayOutput { return o }
 
 //go:noinline
@@ -2216,9 +2095,6 @@ func (i PodPatchMap) ToPodPatchMapOutputWithContext(ctx context.Context) PodPatc
 
 // PodPatchMapOutput is an output of map[string]*PodPatch.
 type PodPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPatchMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*PodPatch)(nil)) }
 
 //go:noinline
 func (o PodPatchMapOutput) ToPodPatchMapOutput() PodPatchMapOutput { return o }
@@ -2319,11 +2195,6 @@ func (i *PodTemplatePatch) ToPodTemplatePatchOutputWithContext(ctx context.Conte
 type PodTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PodTemplatePatchOutput) ToPodTemplatePatchOutput() PodTemplatePatchOutput { return o }
 
 //go:noinline
@@ -2381,11 +2252,6 @@ func (i PodTemplatePatchArray) ToPodTemplatePatchArrayOutputWithContext(ctx cont
 type PodTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PodTemplatePatchArrayOutput) ToPodTemplatePatchArrayOutput() PodTemplatePatchArrayOutput {
 	return o
 }
@@ -2428,11 +2294,6 @@ func (i PodTemplatePatchMap) ToPodTemplatePatchMapOutputWithContext(ctx context.
 
 // PodTemplatePatchMapOutput is an output of map[string]*PodTemplatePatch.
 type PodTemplatePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodTemplatePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodTemplatePatch)(nil))
-}
 
 //go:noinline
 func (o PodTemplatePatchMapOutput) ToPodTemplatePatchMapOutput() PodTemplatePatchMapOutput { return o }
@@ -2538,11 +2399,6 @@ func (i *ReplicationControllerPatch) ToReplicationControllerPatchOutputWithConte
 type ReplicationControllerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicationControllerPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerPatchOutput) ToReplicationControllerPatchOutput() ReplicationControllerPatchOutput {
 	return o
 }
@@ -2607,11 +2463,6 @@ func (i ReplicationControllerPatchArray) ToReplicationControllerPatchArrayOutput
 type ReplicationControllerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ReplicationControllerPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerPatchArrayOutput) ToReplicationControllerPatchArrayOutput() ReplicationControllerPatchArrayOutput {
 	return o
 }
@@ -2654,11 +2505,6 @@ func (i ReplicationControllerPatchMap) ToReplicationControllerPatchMapOutputWith
 
 // ReplicationControllerPatchMapOutput is an output of map[string]*ReplicationControllerPatch.
 type ReplicationControllerPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicationControllerPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerPatchMapOutput) ToReplicationControllerPatchMapOutput() ReplicationControllerPatchMapOutput {
@@ -2762,11 +2608,6 @@ func (i *ResourceQuotaPatch) ToResourceQuotaPatchOutputWithContext(ctx context.C
 type ResourceQuotaPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceQuotaPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaPatchOutput) ToResourceQuotaPatchOutput() ResourceQuotaPatchOutput { return o }
 
 //go:noinline
@@ -2829,11 +2670,6 @@ func (i ResourceQuotaPatchArray) ToResourceQuotaPatchArrayOutputWithContext(ctx 
 type ResourceQuotaPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceQuotaPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaPatchArrayOutput) ToResourceQuotaPatchArrayOutput() ResourceQuotaPatchArrayOutput {
 	return o
 }
@@ -2876,11 +2712,6 @@ func (i ResourceQuotaPatchMap) ToResourceQuotaPatchMapOutputWithContext(ctx cont
 
 // ResourceQuotaPatchMapOutput is an output of map[string]*ResourceQuotaPatch.
 type ResourceQuotaPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceQuotaPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceQuotaPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceQuotaPatchMapOutput) ToResourceQuotaPatchMapOutput() ResourceQuotaPatchMapOutput {
@@ -2990,9 +2821,6 @@ func (i *SecretPatch) ToSecretPatchOutputWithContext(ctx context.Context) Secret
 type SecretPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*SecretPatch)(nil)) }
-
-//go:noinline
 func (o SecretPatchOutput) ToSecretPatchOutput() SecretPatchOutput { return o }
 
 //go:noinline
@@ -3063,9 +2891,6 @@ func (i SecretPatchArray) ToSecretPatchArrayOutputWithContext(ctx context.Contex
 type SecretPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*SecretPatch)(nil)) }
-
-//go:noinline
 func (o SecretPatchArrayOutput) ToSecretPatchArrayOutput() SecretPatchArrayOutput { return o }
 
 //go:noinline
@@ -3104,11 +2929,6 @@ func (i SecretPatchMap) ToSecretPatchMapOutputWithContext(ctx context.Context) S
 
 // SecretPatchMapOutput is an output of map[string]*SecretPatch.
 type SecretPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*SecretPatch)(nil))
-}
 
 //go:noinline
 func (o SecretPatchMapOutput) ToSecretPatchMapOutput() SecretPatchMapOutput { return o }
@@ -3208,9 +3028,6 @@ func (i *ServicePatch) ToServicePatchOutputWithContext(ctx context.Context) Serv
 type ServicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServicePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*ServicePatch)(nil)) }
-
-//go:noinline
 func (o ServicePatchOutput) ToServicePatchOutput() ServicePatchOutput { return o }
 
 //go:noinline
@@ -3271,9 +3088,6 @@ func (i ServicePatchArray) ToServicePatchArrayOutputWithContext(ctx context.Cont
 type ServicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServicePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*ServicePatch)(nil)) }
-
-//go:noinline
 func (o ServicePatchArrayOutput) ToServicePatchArrayOutput() ServicePatchArrayOutput { return o }
 
 //go:noinline
@@ -3314,11 +3128,6 @@ func (i ServicePatchMap) ToServicePatchMapOutputWithContext(ctx context.Context)
 
 // ServicePatchMapOutput is an output of map[string]*ServicePatch.
 type ServicePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServicePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServicePatch)(nil))
-}
 
 //go:noinline
 func (o ServicePatchMapOutput) ToServicePatchMapOutput() ServicePatchMapOutput { return o }
@@ -3427,11 +3236,6 @@ func (i *ServiceAccountPatch) ToServiceAccountPatchOutputWithContext(ctx context
 type ServiceAccountPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceAccountPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountPatchOutput) ToServiceAccountPatchOutput() ServiceAccountPatchOutput { return o }
 
 //go:noinline
@@ -3499,11 +3303,6 @@ func (i ServiceAccountPatchArray) ToServiceAccountPatchArrayOutputWithContext(ct
 type ServiceAccountPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ServiceAccountPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountPatchArrayOutput) ToServiceAccountPatchArrayOutput() ServiceAccountPatchArrayOutput {
 	return o
 }
@@ -3546,11 +3345,6 @@ func (i ServiceAccountPatchMap) ToServiceAccountPatchMapOutputWithContext(ctx co
 
 // ServiceAccountPatchMapOutput is an output of map[string]*ServiceAccountPatch.
 type ServiceAccountPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceAccountPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountPatchMapOutput) ToServiceAccountPatchMapOutput() ServiceAccountPatchMapOutput {

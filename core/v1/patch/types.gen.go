@@ -63,11 +63,6 @@ func (i AWSElasticBlockStoreVolumeSourcePatchArgs) ToAWSElasticBlockStoreVolumeS
 type AWSElasticBlockStoreVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AWSElasticBlockStoreVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AWSElasticBlockStoreVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o AWSElasticBlockStoreVolumeSourcePatchOutput) ToAWSElasticBlockStoreVolumeSourcePatchOutput() AWSElasticBlockStoreVolumeSourcePatchOutput {
 	return o
 }
@@ -151,11 +146,6 @@ func (i *ptrToAWSElasticBlockStoreVolumeSourcePatch) ToAWSElasticBlockStoreVolum
 type AWSElasticBlockStoreVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AWSElasticBlockStoreVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AWSElasticBlockStoreVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o AWSElasticBlockStoreVolumeSourcePatchPtrOutput) ToAWSElasticBlockStoreVolumeSourcePatchPtrOutput() AWSElasticBlockStoreVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -236,9 +226,6 @@ func (i AffinityPatchArgs) ToAffinityPatchOutputWithContext(ctx context.Context)
 type AffinityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AffinityPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*AffinityPatch)(nil)) }
-
-//go:noinline
 func (o AffinityPatchOutput) ToAffinityPatchOutput() AffinityPatchOutput { return o }
 
 //go:noinline
@@ -311,9 +298,6 @@ func (i *ptrToAffinityPatch) ToAffinityPatchPtrOutputWithContext(ctx context.Con
 type AffinityPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AffinityPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*AffinityPatch)(nil)) }
-
-//go:noinline
 func (o AffinityPatchPtrOutput) ToAffinityPatchPtrOutput() AffinityPatchPtrOutput { return o }
 
 //go:noinline
@@ -381,11 +365,6 @@ func (i AppArmorProfilePatchArgs) ToAppArmorProfilePatchOutputWithContext(ctx co
 
 // AppArmorProfilePatchOutput is an output of AppArmorProfilePatch.
 type AppArmorProfilePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AppArmorProfilePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AppArmorProfilePatch)(nil))
-}
 
 //go:noinline
 func (o AppArmorProfilePatchOutput) ToAppArmorProfilePatchOutput() AppArmorProfilePatchOutput {
@@ -461,11 +440,6 @@ func (i *ptrToAppArmorProfilePatch) ToAppArmorProfilePatchPtrOutputWithContext(c
 type AppArmorProfilePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AppArmorProfilePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AppArmorProfilePatch)(nil))
-}
-
-//go:noinline
 func (o AppArmorProfilePatchPtrOutput) ToAppArmorProfilePatchPtrOutput() AppArmorProfilePatchPtrOutput {
 	return o
 }
@@ -534,11 +508,6 @@ func (i AttachedVolumePatchArgs) ToAttachedVolumePatchOutputWithContext(ctx cont
 type AttachedVolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AttachedVolumePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AttachedVolumePatch)(nil))
-}
-
-//go:noinline
 func (o AttachedVolumePatchOutput) ToAttachedVolumePatchOutput() AttachedVolumePatchOutput { return o }
 
 //go:noinline
@@ -584,11 +553,6 @@ func (i AttachedVolumePatchArray) ToAttachedVolumePatchArrayOutputWithContext(ct
 
 // AttachedVolumePatchArrayOutput is an output of []AttachedVolumePatch.
 type AttachedVolumePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AttachedVolumePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AttachedVolumePatch)(nil))
-}
 
 //go:noinline
 func (o AttachedVolumePatchArrayOutput) ToAttachedVolumePatchArrayOutput() AttachedVolumePatchArrayOutput {
@@ -663,11 +627,6 @@ func (i AzureDiskVolumeSourcePatchArgs) ToAzureDiskVolumeSourcePatchOutputWithCo
 
 // AzureDiskVolumeSourcePatchOutput is an output of AzureDiskVolumeSourcePatch.
 type AzureDiskVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AzureDiskVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AzureDiskVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o AzureDiskVolumeSourcePatchOutput) ToAzureDiskVolumeSourcePatchOutput() AzureDiskVolumeSourcePatchOutput {
@@ -761,11 +720,6 @@ func (i *ptrToAzureDiskVolumeSourcePatch) ToAzureDiskVolumeSourcePatchPtrOutputW
 
 // AzureDiskVolumeSourcePatchPtrOutput is an output of *AzureDiskVolumeSourcePatch.
 type AzureDiskVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AzureDiskVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AzureDiskVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o AzureDiskVolumeSourcePatchPtrOutput) ToAzureDiskVolumeSourcePatchPtrOutput() AzureDiskVolumeSourcePatchPtrOutput {
@@ -864,11 +818,6 @@ func (i AzureFilePersistentVolumeSourcePatchArgs) ToAzureFilePersistentVolumeSou
 type AzureFilePersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AzureFilePersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AzureFilePersistentVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o AzureFilePersistentVolumeSourcePatchOutput) ToAzureFilePersistentVolumeSourcePatchOutput() AzureFilePersistentVolumeSourcePatchOutput {
 	return o
 }
@@ -950,11 +899,6 @@ func (i *ptrToAzureFilePersistentVolumeSourcePatch) ToAzureFilePersistentVolumeS
 
 // AzureFilePersistentVolumeSourcePatchPtrOutput is an output of *AzureFilePersistentVolumeSourcePatch.
 type AzureFilePersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AzureFilePersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AzureFilePersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o AzureFilePersistentVolumeSourcePatchPtrOutput) ToAzureFilePersistentVolumeSourcePatchPtrOutput() AzureFilePersistentVolumeSourcePatchPtrOutput {
@@ -1039,11 +983,6 @@ func (i AzureFileVolumeSourcePatchArgs) ToAzureFileVolumeSourcePatchOutputWithCo
 type AzureFileVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AzureFileVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AzureFileVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o AzureFileVolumeSourcePatchOutput) ToAzureFileVolumeSourcePatchOutput() AzureFileVolumeSourcePatchOutput {
 	return o
 }
@@ -1120,11 +1059,6 @@ func (i *ptrToAzureFileVolumeSourcePatch) ToAzureFileVolumeSourcePatchPtrOutputW
 
 // AzureFileVolumeSourcePatchPtrOutput is an output of *AzureFileVolumeSourcePatch.
 type AzureFileVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AzureFileVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AzureFileVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o AzureFileVolumeSourcePatchPtrOutput) ToAzureFileVolumeSourcePatchPtrOutput() AzureFileVolumeSourcePatchPtrOutput {
@@ -1204,11 +1138,6 @@ func (i BindingPatchTypeArgs) ToBindingPatchTypeOutputWithContext(ctx context.Co
 
 // BindingPatchTypeOutput is an output of BindingPatchType.
 type BindingPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BindingPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BindingPatchType)(nil))
-}
 
 //go:noinline
 func (o BindingPatchTypeOutput) ToBindingPatchTypeOutput() BindingPatchTypeOutput { return o }
@@ -1312,11 +1241,6 @@ func (i CSIPersistentVolumeSourcePatchArgs) ToCSIPersistentVolumeSourcePatchOutp
 
 // CSIPersistentVolumeSourcePatchOutput is an output of CSIPersistentVolumeSourcePatch.
 type CSIPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o CSIPersistentVolumeSourcePatchOutput) ToCSIPersistentVolumeSourcePatchOutput() CSIPersistentVolumeSourcePatchOutput {
@@ -1430,11 +1354,6 @@ func (i *ptrToCSIPersistentVolumeSourcePatch) ToCSIPersistentVolumeSourcePatchPt
 
 // CSIPersistentVolumeSourcePatchPtrOutput is an output of *CSIPersistentVolumeSourcePatch.
 type CSIPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o CSIPersistentVolumeSourcePatchPtrOutput) ToCSIPersistentVolumeSourcePatchPtrOutput() CSIPersistentVolumeSourcePatchPtrOutput {
@@ -1557,11 +1476,6 @@ func (i CSIVolumeSourcePatchArgs) ToCSIVolumeSourcePatchOutputWithContext(ctx co
 type CSIVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o CSIVolumeSourcePatchOutput) ToCSIVolumeSourcePatchOutput() CSIVolumeSourcePatchOutput {
 	return o
 }
@@ -1650,11 +1564,6 @@ func (i *ptrToCSIVolumeSourcePatch) ToCSIVolumeSourcePatchPtrOutputWithContext(c
 type CSIVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o CSIVolumeSourcePatchPtrOutput) ToCSIVolumeSourcePatchPtrOutput() CSIVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -1738,11 +1647,6 @@ func (i CapabilitiesPatchArgs) ToCapabilitiesPatchOutputWithContext(ctx context.
 type CapabilitiesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapabilitiesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapabilitiesPatch)(nil))
-}
-
-//go:noinline
 func (o CapabilitiesPatchOutput) ToCapabilitiesPatchOutput() CapabilitiesPatchOutput { return o }
 
 //go:noinline
@@ -1812,11 +1716,6 @@ func (i *ptrToCapabilitiesPatch) ToCapabilitiesPatchPtrOutputWithContext(ctx con
 
 // CapabilitiesPatchPtrOutput is an output of *CapabilitiesPatch.
 type CapabilitiesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapabilitiesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapabilitiesPatch)(nil))
-}
 
 //go:noinline
 func (o CapabilitiesPatchPtrOutput) ToCapabilitiesPatchPtrOutput() CapabilitiesPatchPtrOutput {
@@ -1901,11 +1800,6 @@ func (i CephFSPersistentVolumeSourcePatchArgs) ToCephFSPersistentVolumeSourcePat
 
 // CephFSPersistentVolumeSourcePatchOutput is an output of CephFSPersistentVolumeSourcePatch.
 type CephFSPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CephFSPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CephFSPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o CephFSPersistentVolumeSourcePatchOutput) ToCephFSPersistentVolumeSourcePatchOutput() CephFSPersistentVolumeSourcePatchOutput {
@@ -1999,11 +1893,6 @@ func (i *ptrToCephFSPersistentVolumeSourcePatch) ToCephFSPersistentVolumeSourceP
 
 // CephFSPersistentVolumeSourcePatchPtrOutput is an output of *CephFSPersistentVolumeSourcePatch.
 type CephFSPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CephFSPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CephFSPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o CephFSPersistentVolumeSourcePatchPtrOutput) ToCephFSPersistentVolumeSourcePatchPtrOutput() CephFSPersistentVolumeSourcePatchPtrOutput {
@@ -2110,11 +1999,6 @@ func (i CephFSVolumeSourcePatchArgs) ToCephFSVolumeSourcePatchOutputWithContext(
 type CephFSVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CephFSVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CephFSVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o CephFSVolumeSourcePatchOutput) ToCephFSVolumeSourcePatchOutput() CephFSVolumeSourcePatchOutput {
 	return o
 }
@@ -2206,11 +2090,6 @@ func (i *ptrToCephFSVolumeSourcePatch) ToCephFSVolumeSourcePatchPtrOutputWithCon
 
 // CephFSVolumeSourcePatchPtrOutput is an output of *CephFSVolumeSourcePatch.
 type CephFSVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CephFSVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CephFSVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o CephFSVolumeSourcePatchPtrOutput) ToCephFSVolumeSourcePatchPtrOutput() CephFSVolumeSourcePatchPtrOutput {
@@ -2309,11 +2188,6 @@ func (i CinderPersistentVolumeSourcePatchArgs) ToCinderPersistentVolumeSourcePat
 type CinderPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CinderPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CinderPersistentVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o CinderPersistentVolumeSourcePatchOutput) ToCinderPersistentVolumeSourcePatchOutput() CinderPersistentVolumeSourcePatchOutput {
 	return o
 }
@@ -2395,11 +2269,6 @@ func (i *ptrToCinderPersistentVolumeSourcePatch) ToCinderPersistentVolumeSourceP
 
 // CinderPersistentVolumeSourcePatchPtrOutput is an output of *CinderPersistentVolumeSourcePatch.
 type CinderPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CinderPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CinderPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o CinderPersistentVolumeSourcePatchPtrOutput) ToCinderPersistentVolumeSourcePatchPtrOutput() CinderPersistentVolumeSourcePatchPtrOutput {
@@ -2488,11 +2357,6 @@ func (i CinderVolumeSourcePatchArgs) ToCinderVolumeSourcePatchOutputWithContext(
 type CinderVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CinderVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CinderVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o CinderVolumeSourcePatchOutput) ToCinderVolumeSourcePatchOutput() CinderVolumeSourcePatchOutput {
 	return o
 }
@@ -2576,11 +2440,6 @@ func (i *ptrToCinderVolumeSourcePatch) ToCinderVolumeSourcePatchPtrOutputWithCon
 type CinderVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CinderVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CinderVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o CinderVolumeSourcePatchPtrOutput) ToCinderVolumeSourcePatchPtrOutput() CinderVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -2657,11 +2516,6 @@ func (i ClaimSourcePatchArgs) ToClaimSourcePatchOutputWithContext(ctx context.Co
 type ClaimSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClaimSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClaimSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ClaimSourcePatchOutput) ToClaimSourcePatchOutput() ClaimSourcePatchOutput { return o }
 
 //go:noinline
@@ -2733,11 +2587,6 @@ func (i *ptrToClaimSourcePatch) ToClaimSourcePatchPtrOutputWithContext(ctx conte
 type ClaimSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClaimSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClaimSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ClaimSourcePatchPtrOutput) ToClaimSourcePatchPtrOutput() ClaimSourcePatchPtrOutput { return o }
 
 //go:noinline
@@ -2798,11 +2647,6 @@ func (i ClientIPConfigPatchArgs) ToClientIPConfigPatchOutputWithContext(ctx cont
 
 // ClientIPConfigPatchOutput is an output of ClientIPConfigPatch.
 type ClientIPConfigPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClientIPConfigPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClientIPConfigPatch)(nil))
-}
 
 //go:noinline
 func (o ClientIPConfigPatchOutput) ToClientIPConfigPatchOutput() ClientIPConfigPatchOutput { return o }
@@ -2869,11 +2713,6 @@ func (i *ptrToClientIPConfigPatch) ToClientIPConfigPatchPtrOutputWithContext(ctx
 
 // ClientIPConfigPatchPtrOutput is an output of *ClientIPConfigPatch.
 type ClientIPConfigPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClientIPConfigPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClientIPConfigPatch)(nil))
-}
 
 //go:noinline
 func (o ClientIPConfigPatchPtrOutput) ToClientIPConfigPatchPtrOutput() ClientIPConfigPatchPtrOutput {
@@ -2953,11 +2792,6 @@ func (i ClusterTrustBundleProjectionPatchArgs) ToClusterTrustBundleProjectionPat
 
 // ClusterTrustBundleProjectionPatchOutput is an output of ClusterTrustBundleProjectionPatch.
 type ClusterTrustBundleProjectionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleProjectionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterTrustBundleProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleProjectionPatchOutput) ToClusterTrustBundleProjectionPatchOutput() ClusterTrustBundleProjectionPatchOutput {
@@ -3051,11 +2885,6 @@ func (i *ptrToClusterTrustBundleProjectionPatch) ToClusterTrustBundleProjectionP
 
 // ClusterTrustBundleProjectionPatchPtrOutput is an output of *ClusterTrustBundleProjectionPatch.
 type ClusterTrustBundleProjectionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterTrustBundleProjectionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterTrustBundleProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o ClusterTrustBundleProjectionPatchPtrOutput) ToClusterTrustBundleProjectionPatchPtrOutput() ClusterTrustBundleProjectionPatchPtrOutput {
@@ -3153,11 +2982,6 @@ func (i ComponentConditionPatchArgs) ToComponentConditionPatchOutputWithContext(
 type ComponentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ComponentConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ComponentConditionPatch)(nil))
-}
-
-//go:noinline
 func (o ComponentConditionPatchOutput) ToComponentConditionPatchOutput() ComponentConditionPatchOutput {
 	return o
 }
@@ -3215,11 +3039,6 @@ func (i ComponentConditionPatchArray) ToComponentConditionPatchArrayOutputWithCo
 
 // ComponentConditionPatchArrayOutput is an output of []ComponentConditionPatch.
 type ComponentConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ComponentConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ComponentConditionPatch)(nil))
-}
 
 //go:noinline
 func (o ComponentConditionPatchArrayOutput) ToComponentConditionPatchArrayOutput() ComponentConditionPatchArrayOutput {
@@ -3285,11 +3104,6 @@ func (i ComponentStatusPatchArgs) ToComponentStatusPatchOutputWithContext(ctx co
 
 // ComponentStatusPatchOutput is an output of ComponentStatusPatch.
 type ComponentStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ComponentStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ComponentStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ComponentStatusPatchOutput) ToComponentStatusPatchOutput() ComponentStatusPatchOutput {
@@ -3381,11 +3195,6 @@ func (i ConfigMapPatchTypeArgs) ToConfigMapPatchTypeOutputWithContext(ctx contex
 type ConfigMapPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapPatchType)(nil))
-}
-
-//go:noinline
 func (o ConfigMapPatchTypeOutput) ToConfigMapPatchTypeOutput() ConfigMapPatchTypeOutput { return o }
 
 //go:noinline
@@ -3467,11 +3276,6 @@ func (i ConfigMapEnvSourcePatchArgs) ToConfigMapEnvSourcePatchOutputWithContext(
 type ConfigMapEnvSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapEnvSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapEnvSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ConfigMapEnvSourcePatchOutput) ToConfigMapEnvSourcePatchOutput() ConfigMapEnvSourcePatchOutput {
 	return o
 }
@@ -3545,11 +3349,6 @@ func (i *ptrToConfigMapEnvSourcePatch) ToConfigMapEnvSourcePatchPtrOutputWithCon
 type ConfigMapEnvSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapEnvSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapEnvSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ConfigMapEnvSourcePatchPtrOutput) ToConfigMapEnvSourcePatchPtrOutput() ConfigMapEnvSourcePatchPtrOutput {
 	return o
 }
@@ -3620,11 +3419,6 @@ func (i ConfigMapKeySelectorPatchArgs) ToConfigMapKeySelectorPatchOutputWithCont
 
 // ConfigMapKeySelectorPatchOutput is an output of ConfigMapKeySelectorPatch.
 type ConfigMapKeySelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapKeySelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapKeySelectorPatch)(nil))
-}
 
 //go:noinline
 func (o ConfigMapKeySelectorPatchOutput) ToConfigMapKeySelectorPatchOutput() ConfigMapKeySelectorPatchOutput {
@@ -3703,11 +3497,6 @@ func (i *ptrToConfigMapKeySelectorPatch) ToConfigMapKeySelectorPatchPtrOutputWit
 
 // ConfigMapKeySelectorPatchPtrOutput is an output of *ConfigMapKeySelectorPatch.
 type ConfigMapKeySelectorPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapKeySelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapKeySelectorPatch)(nil))
-}
 
 //go:noinline
 func (o ConfigMapKeySelectorPatchPtrOutput) ToConfigMapKeySelectorPatchPtrOutput() ConfigMapKeySelectorPatchPtrOutput {
@@ -3793,11 +3582,6 @@ func (i ConfigMapNodeConfigSourcePatchArgs) ToConfigMapNodeConfigSourcePatchOutp
 
 // ConfigMapNodeConfigSourcePatchOutput is an output of ConfigMapNodeConfigSourcePatch.
 type ConfigMapNodeConfigSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapNodeConfigSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapNodeConfigSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ConfigMapNodeConfigSourcePatchOutput) ToConfigMapNodeConfigSourcePatchOutput() ConfigMapNodeConfigSourcePatchOutput {
@@ -3888,11 +3672,6 @@ func (i *ptrToConfigMapNodeConfigSourcePatch) ToConfigMapNodeConfigSourcePatchPt
 type ConfigMapNodeConfigSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapNodeConfigSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapNodeConfigSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ConfigMapNodeConfigSourcePatchPtrOutput) ToConfigMapNodeConfigSourcePatchPtrOutput() ConfigMapNodeConfigSourcePatchPtrOutput {
 	return o
 }
@@ -3980,11 +3759,6 @@ func (i ConfigMapProjectionPatchArgs) ToConfigMapProjectionPatchOutputWithContex
 type ConfigMapProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConfigMapProjectionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapProjectionPatch)(nil))
-}
-
-//go:noinline
 func (o ConfigMapProjectionPatchOutput) ToConfigMapProjectionPatchOutput() ConfigMapProjectionPatchOutput {
 	return o
 }
@@ -4061,11 +3835,6 @@ func (i *ptrToConfigMapProjectionPatch) ToConfigMapProjectionPatchPtrOutputWithC
 
 // ConfigMapProjectionPatchPtrOutput is an output of *ConfigMapProjectionPatch.
 type ConfigMapProjectionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapProjectionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o ConfigMapProjectionPatchPtrOutput) ToConfigMapProjectionPatchPtrOutput() ConfigMapProjectionPatchPtrOutput {
@@ -4151,11 +3920,6 @@ func (i ConfigMapVolumeSourcePatchArgs) ToConfigMapVolumeSourcePatchOutputWithCo
 
 // ConfigMapVolumeSourcePatchOutput is an output of ConfigMapVolumeSourcePatch.
 type ConfigMapVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ConfigMapVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ConfigMapVolumeSourcePatchOutput) ToConfigMapVolumeSourcePatchOutput() ConfigMapVolumeSourcePatchOutput {
@@ -4244,11 +4008,6 @@ func (i *ptrToConfigMapVolumeSourcePatch) ToConfigMapVolumeSourcePatchPtrOutputW
 
 // ConfigMapVolumeSourcePatchPtrOutput is an output of *ConfigMapVolumeSourcePatch.
 type ConfigMapVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConfigMapVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ConfigMapVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ConfigMapVolumeSourcePatchPtrOutput) ToConfigMapVolumeSourcePatchPtrOutput() ConfigMapVolumeSourcePatchPtrOutput {
@@ -4424,9 +4183,6 @@ func (i ContainerPatchArgs) ToContainerPatchOutputWithContext(ctx context.Contex
 type ContainerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ContainerPatch)(nil)) }
-
-//go:noinline
 func (o ContainerPatchOutput) ToContainerPatchOutput() ContainerPatchOutput { return o }
 
 //go:noinline
@@ -4587,11 +4343,6 @@ func (i ContainerPatchArray) ToContainerPatchArrayOutputWithContext(ctx context.
 type ContainerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerPatchArrayOutput) ToContainerPatchArrayOutput() ContainerPatchArrayOutput { return o }
 
 //go:noinline
@@ -4652,11 +4403,6 @@ func (i ContainerExtendedResourceRequestPatchArgs) ToContainerExtendedResourceRe
 type ContainerExtendedResourceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerExtendedResourceRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerExtendedResourceRequestPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerExtendedResourceRequestPatchOutput) ToContainerExtendedResourceRequestPatchOutput() ContainerExtendedResourceRequestPatchOutput {
 	return o
 }
@@ -4709,11 +4455,6 @@ func (i ContainerExtendedResourceRequestPatchArray) ToContainerExtendedResourceR
 
 // ContainerExtendedResourceRequestPatchArrayOutput is an output of []ContainerExtendedResourceRequestPatch.
 type ContainerExtendedResourceRequestPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerExtendedResourceRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerExtendedResourceRequestPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerExtendedResourceRequestPatchArrayOutput) ToContainerExtendedResourceRequestPatchArrayOutput() ContainerExtendedResourceRequestPatchArrayOutput {
@@ -4774,11 +4515,6 @@ func (i ContainerImagePatchArgs) ToContainerImagePatchOutputWithContext(ctx cont
 type ContainerImagePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerImagePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerImagePatch)(nil))
-}
-
-//go:noinline
 func (o ContainerImagePatchOutput) ToContainerImagePatchOutput() ContainerImagePatchOutput { return o }
 
 //go:noinline
@@ -4824,11 +4560,6 @@ func (i ContainerImagePatchArray) ToContainerImagePatchArrayOutputWithContext(ct
 
 // ContainerImagePatchArrayOutput is an output of []ContainerImagePatch.
 type ContainerImagePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerImagePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerImagePatch)(nil))
-}
 
 //go:noinline
 func (o ContainerImagePatchArrayOutput) ToContainerImagePatchArrayOutput() ContainerImagePatchArrayOutput {
@@ -4901,11 +4632,6 @@ func (i ContainerPortPatchArgs) ToContainerPortPatchOutputWithContext(ctx contex
 type ContainerPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerPortPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerPortPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerPortPatchOutput) ToContainerPortPatchOutput() ContainerPortPatchOutput { return o }
 
 //go:noinline
@@ -4968,11 +4694,6 @@ func (i ContainerPortPatchArray) ToContainerPortPatchArrayOutputWithContext(ctx 
 type ContainerPortPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerPortPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerPortPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerPortPatchArrayOutput) ToContainerPortPatchArrayOutput() ContainerPortPatchArrayOutput {
 	return o
 }
@@ -5031,11 +4752,6 @@ func (i ContainerResizePolicyPatchArgs) ToContainerResizePolicyPatchOutputWithCo
 type ContainerResizePolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerResizePolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerResizePolicyPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerResizePolicyPatchOutput) ToContainerResizePolicyPatchOutput() ContainerResizePolicyPatchOutput {
 	return o
 }
@@ -5083,11 +4799,6 @@ func (i ContainerResizePolicyPatchArray) ToContainerResizePolicyPatchArrayOutput
 
 // ContainerResizePolicyPatchArrayOutput is an output of []ContainerResizePolicyPatch.
 type ContainerResizePolicyPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerResizePolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerResizePolicyPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerResizePolicyPatchArrayOutput) ToContainerResizePolicyPatchArrayOutput() ContainerResizePolicyPatchArrayOutput {
@@ -5148,11 +4859,6 @@ func (i ContainerRestartRulePatchArgs) ToContainerRestartRulePatchOutputWithCont
 type ContainerRestartRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerRestartRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerRestartRulePatch)(nil))
-}
-
-//go:noinline
 func (o ContainerRestartRulePatchOutput) ToContainerRestartRulePatchOutput() ContainerRestartRulePatchOutput {
 	return o
 }
@@ -5200,11 +4906,6 @@ func (i ContainerRestartRulePatchArray) ToContainerRestartRulePatchArrayOutputWi
 
 // ContainerRestartRulePatchArrayOutput is an output of []ContainerRestartRulePatch.
 type ContainerRestartRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerRestartRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerRestartRulePatch)(nil))
-}
 
 //go:noinline
 func (o ContainerRestartRulePatchArrayOutput) ToContainerRestartRulePatchArrayOutput() ContainerRestartRulePatchArrayOutput {
@@ -5263,11 +4964,6 @@ func (i ContainerRestartRuleOnExitCodesPatchArgs) ToContainerRestartRuleOnExitCo
 
 // ContainerRestartRuleOnExitCodesPatchOutput is an output of ContainerRestartRuleOnExitCodesPatch.
 type ContainerRestartRuleOnExitCodesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerRestartRuleOnExitCodesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerRestartRuleOnExitCodesPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerRestartRuleOnExitCodesPatchOutput) ToContainerRestartRuleOnExitCodesPatchOutput() ContainerRestartRuleOnExitCodesPatchOutput {
@@ -5343,11 +5039,6 @@ func (i *ptrToContainerRestartRuleOnExitCodesPatch) ToContainerRestartRuleOnExit
 type ContainerRestartRuleOnExitCodesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerRestartRuleOnExitCodesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerRestartRuleOnExitCodesPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerRestartRuleOnExitCodesPatchPtrOutput) ToContainerRestartRuleOnExitCodesPatchPtrOutput() ContainerRestartRuleOnExitCodesPatchPtrOutput {
 	return o
 }
@@ -5418,11 +5109,6 @@ func (i ContainerStatePatchArgs) ToContainerStatePatchOutputWithContext(ctx cont
 
 // ContainerStatePatchOutput is an output of ContainerStatePatch.
 type ContainerStatePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerStatePatch)(nil))
-}
 
 //go:noinline
 func (o ContainerStatePatchOutput) ToContainerStatePatchOutput() ContainerStatePatchOutput { return o }
@@ -5501,11 +5187,6 @@ func (i *ptrToContainerStatePatch) ToContainerStatePatchPtrOutputWithContext(ctx
 type ContainerStatePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStatePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerStatePatch)(nil))
-}
-
-//go:noinline
 func (o ContainerStatePatchPtrOutput) ToContainerStatePatchPtrOutput() ContainerStatePatchPtrOutput {
 	return o
 }
@@ -5575,11 +5256,6 @@ func (i ContainerStateRunningPatchArgs) ToContainerStateRunningPatchOutputWithCo
 type ContainerStateRunningPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStateRunningPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerStateRunningPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerStateRunningPatchOutput) ToContainerStateRunningPatchOutput() ContainerStateRunningPatchOutput {
 	return o
 }
@@ -5646,11 +5322,6 @@ func (i *ptrToContainerStateRunningPatch) ToContainerStateRunningPatchPtrOutputW
 
 // ContainerStateRunningPatchPtrOutput is an output of *ContainerStateRunningPatch.
 type ContainerStateRunningPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStateRunningPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerStateRunningPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerStateRunningPatchPtrOutput) ToContainerStateRunningPatchPtrOutput() ContainerStateRunningPatchPtrOutput {
@@ -5734,11 +5405,6 @@ func (i ContainerStateTerminatedPatchArgs) ToContainerStateTerminatedPatchOutput
 
 // ContainerStateTerminatedPatchOutput is an output of ContainerStateTerminatedPatch.
 type ContainerStateTerminatedPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStateTerminatedPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerStateTerminatedPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerStateTerminatedPatchOutput) ToContainerStateTerminatedPatchOutput() ContainerStateTerminatedPatchOutput {
@@ -5839,11 +5505,6 @@ func (i *ptrToContainerStateTerminatedPatch) ToContainerStateTerminatedPatchPtrO
 type ContainerStateTerminatedPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStateTerminatedPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerStateTerminatedPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerStateTerminatedPatchPtrOutput) ToContainerStateTerminatedPatchPtrOutput() ContainerStateTerminatedPatchPtrOutput {
 	return o
 }
@@ -5937,11 +5598,6 @@ func (i ContainerStateWaitingPatchArgs) ToContainerStateWaitingPatchOutputWithCo
 type ContainerStateWaitingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStateWaitingPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerStateWaitingPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerStateWaitingPatchOutput) ToContainerStateWaitingPatchOutput() ContainerStateWaitingPatchOutput {
 	return o
 }
@@ -6013,11 +5669,6 @@ func (i *ptrToContainerStateWaitingPatch) ToContainerStateWaitingPatchPtrOutputW
 
 // ContainerStateWaitingPatchPtrOutput is an output of *ContainerStateWaitingPatch.
 type ContainerStateWaitingPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerStateWaitingPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerStateWaitingPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerStateWaitingPatchPtrOutput) ToContainerStateWaitingPatchPtrOutput() ContainerStateWaitingPatchPtrOutput {
@@ -6140,11 +5791,6 @@ func (i ContainerStatusPatchArgs) ToContainerStatusPatchOutputWithContext(ctx co
 type ContainerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerStatusPatchOutput) ToContainerStatusPatchOutput() ContainerStatusPatchOutput {
 	return o
 }
@@ -6259,11 +5905,6 @@ func (i ContainerStatusPatchArray) ToContainerStatusPatchArrayOutputWithContext(
 type ContainerStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ContainerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerStatusPatchArrayOutput) ToContainerStatusPatchArrayOutput() ContainerStatusPatchArrayOutput {
 	return o
 }
@@ -6316,11 +5957,6 @@ func (i ContainerUserPatchArgs) ToContainerUserPatchOutputWithContext(ctx contex
 
 // ContainerUserPatchOutput is an output of ContainerUserPatch.
 type ContainerUserPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ContainerUserPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ContainerUserPatch)(nil))
-}
 
 //go:noinline
 func (o ContainerUserPatchOutput) ToContainerUserPatchOutput() ContainerUserPatchOutput { return o }
@@ -6389,11 +6025,6 @@ func (i *ptrToContainerUserPatch) ToContainerUserPatchPtrOutputWithContext(ctx c
 type ContainerUserPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ContainerUserPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ContainerUserPatch)(nil))
-}
-
-//go:noinline
 func (o ContainerUserPatchPtrOutput) ToContainerUserPatchPtrOutput() ContainerUserPatchPtrOutput {
 	return o
 }
@@ -6451,11 +6082,6 @@ func (i DaemonEndpointPatchArgs) ToDaemonEndpointPatchOutputWithContext(ctx cont
 
 // DaemonEndpointPatchOutput is an output of DaemonEndpointPatch.
 type DaemonEndpointPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonEndpointPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonEndpointPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonEndpointPatchOutput) ToDaemonEndpointPatchOutput() DaemonEndpointPatchOutput { return o }
@@ -6524,11 +6150,6 @@ func (i *ptrToDaemonEndpointPatch) ToDaemonEndpointPatchPtrOutputWithContext(ctx
 type DaemonEndpointPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonEndpointPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonEndpointPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonEndpointPatchPtrOutput) ToDaemonEndpointPatchPtrOutput() DaemonEndpointPatchPtrOutput {
 	return o
 }
@@ -6586,11 +6207,6 @@ func (i DownwardAPIProjectionPatchArgs) ToDownwardAPIProjectionPatchOutputWithCo
 
 // DownwardAPIProjectionPatchOutput is an output of DownwardAPIProjectionPatch.
 type DownwardAPIProjectionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DownwardAPIProjectionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DownwardAPIProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o DownwardAPIProjectionPatchOutput) ToDownwardAPIProjectionPatchOutput() DownwardAPIProjectionPatchOutput {
@@ -6659,11 +6275,6 @@ func (i *ptrToDownwardAPIProjectionPatch) ToDownwardAPIProjectionPatchPtrOutputW
 
 // DownwardAPIProjectionPatchPtrOutput is an output of *DownwardAPIProjectionPatch.
 type DownwardAPIProjectionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DownwardAPIProjectionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DownwardAPIProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o DownwardAPIProjectionPatchPtrOutput) ToDownwardAPIProjectionPatchPtrOutput() DownwardAPIProjectionPatchPtrOutput {
@@ -6741,11 +6352,6 @@ func (i DownwardAPIVolumeFilePatchArgs) ToDownwardAPIVolumeFilePatchOutputWithCo
 type DownwardAPIVolumeFilePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DownwardAPIVolumeFilePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DownwardAPIVolumeFilePatch)(nil))
-}
-
-//go:noinline
 func (o DownwardAPIVolumeFilePatchOutput) ToDownwardAPIVolumeFilePatchOutput() DownwardAPIVolumeFilePatchOutput {
 	return o
 }
@@ -6810,11 +6416,6 @@ func (i DownwardAPIVolumeFilePatchArray) ToDownwardAPIVolumeFilePatchArrayOutput
 type DownwardAPIVolumeFilePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DownwardAPIVolumeFilePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DownwardAPIVolumeFilePatch)(nil))
-}
-
-//go:noinline
 func (o DownwardAPIVolumeFilePatchArrayOutput) ToDownwardAPIVolumeFilePatchArrayOutput() DownwardAPIVolumeFilePatchArrayOutput {
 	return o
 }
@@ -6875,11 +6476,6 @@ func (i DownwardAPIVolumeSourcePatchArgs) ToDownwardAPIVolumeSourcePatchOutputWi
 
 // DownwardAPIVolumeSourcePatchOutput is an output of DownwardAPIVolumeSourcePatch.
 type DownwardAPIVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DownwardAPIVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DownwardAPIVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o DownwardAPIVolumeSourcePatchOutput) ToDownwardAPIVolumeSourcePatchOutput() DownwardAPIVolumeSourcePatchOutput {
@@ -6960,11 +6556,6 @@ func (i *ptrToDownwardAPIVolumeSourcePatch) ToDownwardAPIVolumeSourcePatchPtrOut
 type DownwardAPIVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DownwardAPIVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DownwardAPIVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o DownwardAPIVolumeSourcePatchPtrOutput) ToDownwardAPIVolumeSourcePatchPtrOutput() DownwardAPIVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -7040,11 +6631,6 @@ func (i EmptyDirVolumeSourcePatchArgs) ToEmptyDirVolumeSourcePatchOutputWithCont
 
 // EmptyDirVolumeSourcePatchOutput is an output of EmptyDirVolumeSourcePatch.
 type EmptyDirVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EmptyDirVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EmptyDirVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o EmptyDirVolumeSourcePatchOutput) ToEmptyDirVolumeSourcePatchOutput() EmptyDirVolumeSourcePatchOutput {
@@ -7123,11 +6709,6 @@ func (i *ptrToEmptyDirVolumeSourcePatch) ToEmptyDirVolumeSourcePatchPtrOutputWit
 
 // EmptyDirVolumeSourcePatchPtrOutput is an output of *EmptyDirVolumeSourcePatch.
 type EmptyDirVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EmptyDirVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EmptyDirVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o EmptyDirVolumeSourcePatchPtrOutput) ToEmptyDirVolumeSourcePatchPtrOutput() EmptyDirVolumeSourcePatchPtrOutput {
@@ -7211,11 +6792,6 @@ func (i EndpointAddressPatchArgs) ToEndpointAddressPatchOutputWithContext(ctx co
 type EndpointAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointAddressPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointAddressPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointAddressPatchOutput) ToEndpointAddressPatchOutput() EndpointAddressPatchOutput {
 	return o
 }
@@ -7273,11 +6849,6 @@ func (i EndpointAddressPatchArray) ToEndpointAddressPatchArrayOutputWithContext(
 
 // EndpointAddressPatchArrayOutput is an output of []EndpointAddressPatch.
 type EndpointAddressPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointAddressPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointAddressPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointAddressPatchArrayOutput) ToEndpointAddressPatchArrayOutput() EndpointAddressPatchArrayOutput {
@@ -7346,11 +6917,6 @@ func (i EndpointPortPatchArgs) ToEndpointPortPatchOutputWithContext(ctx context.
 type EndpointPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPortPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointPortPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointPortPatchOutput) ToEndpointPortPatchOutput() EndpointPortPatchOutput { return o }
 
 //go:noinline
@@ -7406,11 +6972,6 @@ func (i EndpointPortPatchArray) ToEndpointPortPatchArrayOutputWithContext(ctx co
 
 // EndpointPortPatchArrayOutput is an output of []EndpointPortPatch.
 type EndpointPortPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointPortPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointPortPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointPortPatchArrayOutput) ToEndpointPortPatchArrayOutput() EndpointPortPatchArrayOutput {
@@ -7475,11 +7036,6 @@ func (i EndpointSubsetPatchArgs) ToEndpointSubsetPatchOutputWithContext(ctx cont
 type EndpointSubsetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSubsetPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointSubsetPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointSubsetPatchOutput) ToEndpointSubsetPatchOutput() EndpointSubsetPatchOutput { return o }
 
 //go:noinline
@@ -7530,11 +7086,6 @@ func (i EndpointSubsetPatchArray) ToEndpointSubsetPatchArrayOutputWithContext(ct
 
 // EndpointSubsetPatchArrayOutput is an output of []EndpointSubsetPatch.
 type EndpointSubsetPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSubsetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointSubsetPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointSubsetPatchArrayOutput) ToEndpointSubsetPatchArrayOutput() EndpointSubsetPatchArrayOutput {
@@ -7601,11 +7152,6 @@ func (i EndpointsPatchTypeArgs) ToEndpointsPatchTypeOutputWithContext(ctx contex
 
 // EndpointsPatchTypeOutput is an output of EndpointsPatchType.
 type EndpointsPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointsPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointsPatchType)(nil))
-}
 
 //go:noinline
 func (o EndpointsPatchTypeOutput) ToEndpointsPatchTypeOutput() EndpointsPatchTypeOutput { return o }
@@ -7683,11 +7229,6 @@ func (i EnvFromSourcePatchArgs) ToEnvFromSourcePatchOutputWithContext(ctx contex
 type EnvFromSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EnvFromSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EnvFromSourcePatch)(nil))
-}
-
-//go:noinline
 func (o EnvFromSourcePatchOutput) ToEnvFromSourcePatchOutput() EnvFromSourcePatchOutput { return o }
 
 //go:noinline
@@ -7738,11 +7279,6 @@ func (i EnvFromSourcePatchArray) ToEnvFromSourcePatchArrayOutputWithContext(ctx 
 
 // EnvFromSourcePatchArrayOutput is an output of []EnvFromSourcePatch.
 type EnvFromSourcePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EnvFromSourcePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EnvFromSourcePatch)(nil))
-}
 
 //go:noinline
 func (o EnvFromSourcePatchArrayOutput) ToEnvFromSourcePatchArrayOutput() EnvFromSourcePatchArrayOutput {
@@ -7805,9 +7341,6 @@ func (i EnvVarPatchArgs) ToEnvVarPatchOutputWithContext(ctx context.Context) Env
 type EnvVarPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EnvVarPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EnvVarPatch)(nil)) }
-
-//go:noinline
 func (o EnvVarPatchOutput) ToEnvVarPatchOutput() EnvVarPatchOutput { return o }
 
 //go:noinline
@@ -7856,9 +7389,6 @@ func (i EnvVarPatchArray) ToEnvVarPatchArrayOutputWithContext(ctx context.Contex
 
 // EnvVarPatchArrayOutput is an output of []EnvVarPatch.
 type EnvVarPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EnvVarPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]EnvVarPatch)(nil)) }
 
 //go:noinline
 func (o EnvVarPatchArrayOutput) ToEnvVarPatchArrayOutput() EnvVarPatchArrayOutput { return o }
@@ -7927,11 +7457,6 @@ func (i EnvVarSourcePatchArgs) ToEnvVarSourcePatchOutputWithContext(ctx context.
 
 // EnvVarSourcePatchOutput is an output of EnvVarSourcePatch.
 type EnvVarSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EnvVarSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EnvVarSourcePatch)(nil))
-}
 
 //go:noinline
 func (o EnvVarSourcePatchOutput) ToEnvVarSourcePatchOutput() EnvVarSourcePatchOutput { return o }
@@ -8018,11 +7543,6 @@ func (i *ptrToEnvVarSourcePatch) ToEnvVarSourcePatchPtrOutputWithContext(ctx con
 
 // EnvVarSourcePatchPtrOutput is an output of *EnvVarSourcePatch.
 type EnvVarSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EnvVarSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EnvVarSourcePatch)(nil))
-}
 
 //go:noinline
 func (o EnvVarSourcePatchPtrOutput) ToEnvVarSourcePatchPtrOutput() EnvVarSourcePatchPtrOutput {
@@ -8204,11 +7724,6 @@ func (i EphemeralContainerPatchArgs) ToEphemeralContainerPatchOutputWithContext(
 type EphemeralContainerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EphemeralContainerPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EphemeralContainerPatch)(nil))
-}
-
-//go:noinline
 func (o EphemeralContainerPatchOutput) ToEphemeralContainerPatchOutput() EphemeralContainerPatchOutput {
 	return o
 }
@@ -8378,11 +7893,6 @@ func (i EphemeralContainerPatchArray) ToEphemeralContainerPatchArrayOutputWithCo
 type EphemeralContainerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EphemeralContainerPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EphemeralContainerPatch)(nil))
-}
-
-//go:noinline
 func (o EphemeralContainerPatchArrayOutput) ToEphemeralContainerPatchArrayOutput() EphemeralContainerPatchArrayOutput {
 	return o
 }
@@ -8439,11 +7949,6 @@ func (i EphemeralVolumeSourcePatchArgs) ToEphemeralVolumeSourcePatchOutputWithCo
 
 // EphemeralVolumeSourcePatchOutput is an output of EphemeralVolumeSourcePatch.
 type EphemeralVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EphemeralVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EphemeralVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o EphemeralVolumeSourcePatchOutput) ToEphemeralVolumeSourcePatchOutput() EphemeralVolumeSourcePatchOutput {
@@ -8517,11 +8022,6 @@ func (i *ptrToEphemeralVolumeSourcePatch) ToEphemeralVolumeSourcePatchPtrOutputW
 
 // EphemeralVolumeSourcePatchPtrOutput is an output of *EphemeralVolumeSourcePatch.
 type EphemeralVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EphemeralVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EphemeralVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o EphemeralVolumeSourcePatchPtrOutput) ToEphemeralVolumeSourcePatchPtrOutput() EphemeralVolumeSourcePatchPtrOutput {
@@ -8648,9 +8148,6 @@ func (i EventPatchTypeArgs) ToEventPatchTypeOutputWithContext(ctx context.Contex
 
 // EventPatchTypeOutput is an output of EventPatchType.
 type EventPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventPatchType)(nil)) }
 
 //go:noinline
 func (o EventPatchTypeOutput) ToEventPatchTypeOutput() EventPatchTypeOutput { return o }
@@ -8791,11 +8288,6 @@ func (i EventSeriesPatchArgs) ToEventSeriesPatchOutputWithContext(ctx context.Co
 type EventSeriesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventSeriesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EventSeriesPatch)(nil))
-}
-
-//go:noinline
 func (o EventSeriesPatchOutput) ToEventSeriesPatchOutput() EventSeriesPatchOutput { return o }
 
 //go:noinline
@@ -8872,11 +8364,6 @@ func (i *ptrToEventSeriesPatch) ToEventSeriesPatchPtrOutputWithContext(ctx conte
 type EventSeriesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventSeriesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EventSeriesPatch)(nil))
-}
-
-//go:noinline
 func (o EventSeriesPatchPtrOutput) ToEventSeriesPatchPtrOutput() EventSeriesPatchPtrOutput { return o }
 
 //go:noinline
@@ -8944,11 +8431,6 @@ func (i EventSourcePatchArgs) ToEventSourcePatchOutputWithContext(ctx context.Co
 
 // EventSourcePatchOutput is an output of EventSourcePatch.
 type EventSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EventSourcePatch)(nil))
-}
 
 //go:noinline
 func (o EventSourcePatchOutput) ToEventSourcePatchOutput() EventSourcePatchOutput { return o }
@@ -9022,11 +8504,6 @@ func (i *ptrToEventSourcePatch) ToEventSourcePatchPtrOutputWithContext(ctx conte
 type EventSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EventSourcePatch)(nil))
-}
-
-//go:noinline
 func (o EventSourcePatchPtrOutput) ToEventSourcePatchPtrOutput() EventSourcePatchPtrOutput { return o }
 
 //go:noinline
@@ -9093,11 +8570,6 @@ func (i EvictionResponderPatchArgs) ToEvictionResponderPatchOutputWithContext(ct
 type EvictionResponderPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionResponderPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionResponderPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionResponderPatchOutput) ToEvictionResponderPatchOutput() EvictionResponderPatchOutput {
 	return o
 }
@@ -9145,11 +8617,6 @@ func (i EvictionResponderPatchArray) ToEvictionResponderPatchArrayOutputWithCont
 
 // EvictionResponderPatchArrayOutput is an output of []EvictionResponderPatch.
 type EvictionResponderPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionResponderPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EvictionResponderPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionResponderPatchArrayOutput) ToEvictionResponderPatchArrayOutput() EvictionResponderPatchArrayOutput {
@@ -9202,9 +8669,6 @@ func (i ExecActionPatchArgs) ToExecActionPatchOutputWithContext(ctx context.Cont
 
 // ExecActionPatchOutput is an output of ExecActionPatch.
 type ExecActionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExecActionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ExecActionPatch)(nil)) }
 
 //go:noinline
 func (o ExecActionPatchOutput) ToExecActionPatchOutput() ExecActionPatchOutput { return o }
@@ -9269,11 +8733,6 @@ func (i *ptrToExecActionPatch) ToExecActionPatchPtrOutputWithContext(ctx context
 
 // ExecActionPatchPtrOutput is an output of *ExecActionPatch.
 type ExecActionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExecActionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExecActionPatch)(nil))
-}
 
 //go:noinline
 func (o ExecActionPatchPtrOutput) ToExecActionPatchPtrOutput() ExecActionPatchPtrOutput { return o }
@@ -9347,11 +8806,6 @@ func (i FCVolumeSourcePatchArgs) ToFCVolumeSourcePatchOutputWithContext(ctx cont
 
 // FCVolumeSourcePatchOutput is an output of FCVolumeSourcePatch.
 type FCVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FCVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FCVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o FCVolumeSourcePatchOutput) ToFCVolumeSourcePatchOutput() FCVolumeSourcePatchOutput { return o }
@@ -9438,11 +8892,6 @@ func (i *ptrToFCVolumeSourcePatch) ToFCVolumeSourcePatchPtrOutputWithContext(ctx
 
 // FCVolumeSourcePatchPtrOutput is an output of *FCVolumeSourcePatch.
 type FCVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FCVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FCVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o FCVolumeSourcePatchPtrOutput) ToFCVolumeSourcePatchPtrOutput() FCVolumeSourcePatchPtrOutput {
@@ -9536,11 +8985,6 @@ func (i FileKeySelectorPatchArgs) ToFileKeySelectorPatchOutputWithContext(ctx co
 type FileKeySelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FileKeySelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FileKeySelectorPatch)(nil))
-}
-
-//go:noinline
 func (o FileKeySelectorPatchOutput) ToFileKeySelectorPatchOutput() FileKeySelectorPatchOutput {
 	return o
 }
@@ -9622,11 +9066,6 @@ func (i *ptrToFileKeySelectorPatch) ToFileKeySelectorPatchPtrOutputWithContext(c
 
 // FileKeySelectorPatchPtrOutput is an output of *FileKeySelectorPatch.
 type FileKeySelectorPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FileKeySelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FileKeySelectorPatch)(nil))
-}
 
 //go:noinline
 func (o FileKeySelectorPatchPtrOutput) ToFileKeySelectorPatchPtrOutput() FileKeySelectorPatchPtrOutput {
@@ -9719,11 +9158,6 @@ func (i FlexPersistentVolumeSourcePatchArgs) ToFlexPersistentVolumeSourcePatchOu
 type FlexPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlexPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlexPersistentVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o FlexPersistentVolumeSourcePatchOutput) ToFlexPersistentVolumeSourcePatchOutput() FlexPersistentVolumeSourcePatchOutput {
 	return o
 }
@@ -9810,11 +9244,6 @@ func (i *ptrToFlexPersistentVolumeSourcePatch) ToFlexPersistentVolumeSourcePatch
 
 // FlexPersistentVolumeSourcePatchPtrOutput is an output of *FlexPersistentVolumeSourcePatch.
 type FlexPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlexPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlexPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o FlexPersistentVolumeSourcePatchPtrOutput) ToFlexPersistentVolumeSourcePatchPtrOutput() FlexPersistentVolumeSourcePatchPtrOutput {
@@ -9912,11 +9341,6 @@ func (i FlexVolumeSourcePatchArgs) ToFlexVolumeSourcePatchOutputWithContext(ctx 
 type FlexVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlexVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlexVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o FlexVolumeSourcePatchOutput) ToFlexVolumeSourcePatchOutput() FlexVolumeSourcePatchOutput {
 	return o
 }
@@ -10005,11 +9429,6 @@ func (i *ptrToFlexVolumeSourcePatch) ToFlexVolumeSourcePatchPtrOutputWithContext
 type FlexVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlexVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlexVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o FlexVolumeSourcePatchPtrOutput) ToFlexVolumeSourcePatchPtrOutput() FlexVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -10093,11 +9512,6 @@ func (i FlockerVolumeSourcePatchArgs) ToFlockerVolumeSourcePatchOutputWithContex
 type FlockerVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlockerVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlockerVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o FlockerVolumeSourcePatchOutput) ToFlockerVolumeSourcePatchOutput() FlockerVolumeSourcePatchOutput {
 	return o
 }
@@ -10169,11 +9583,6 @@ func (i *ptrToFlockerVolumeSourcePatch) ToFlockerVolumeSourcePatchPtrOutputWithC
 
 // FlockerVolumeSourcePatchPtrOutput is an output of *FlockerVolumeSourcePatch.
 type FlockerVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlockerVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlockerVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o FlockerVolumeSourcePatchPtrOutput) ToFlockerVolumeSourcePatchPtrOutput() FlockerVolumeSourcePatchPtrOutput {
@@ -10250,11 +9659,6 @@ func (i GCEPersistentDiskVolumeSourcePatchArgs) ToGCEPersistentDiskVolumeSourceP
 
 // GCEPersistentDiskVolumeSourcePatchOutput is an output of GCEPersistentDiskVolumeSourcePatch.
 type GCEPersistentDiskVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GCEPersistentDiskVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GCEPersistentDiskVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o GCEPersistentDiskVolumeSourcePatchOutput) ToGCEPersistentDiskVolumeSourcePatchOutput() GCEPersistentDiskVolumeSourcePatchOutput {
@@ -10340,11 +9744,6 @@ func (i *ptrToGCEPersistentDiskVolumeSourcePatch) ToGCEPersistentDiskVolumeSourc
 type GCEPersistentDiskVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GCEPersistentDiskVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GCEPersistentDiskVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o GCEPersistentDiskVolumeSourcePatchPtrOutput) ToGCEPersistentDiskVolumeSourcePatchPtrOutput() GCEPersistentDiskVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -10425,9 +9824,6 @@ func (i GRPCActionPatchArgs) ToGRPCActionPatchOutputWithContext(ctx context.Cont
 type GRPCActionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GRPCActionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*GRPCActionPatch)(nil)) }
-
-//go:noinline
 func (o GRPCActionPatchOutput) ToGRPCActionPatchOutput() GRPCActionPatchOutput { return o }
 
 //go:noinline
@@ -10500,11 +9896,6 @@ func (i *ptrToGRPCActionPatch) ToGRPCActionPatchPtrOutputWithContext(ctx context
 
 // GRPCActionPatchPtrOutput is an output of *GRPCActionPatch.
 type GRPCActionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GRPCActionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GRPCActionPatch)(nil))
-}
 
 //go:noinline
 func (o GRPCActionPatchPtrOutput) ToGRPCActionPatchPtrOutput() GRPCActionPatchPtrOutput { return o }
@@ -10580,11 +9971,6 @@ func (i GitRepoVolumeSourcePatchArgs) ToGitRepoVolumeSourcePatchOutputWithContex
 
 // GitRepoVolumeSourcePatchOutput is an output of GitRepoVolumeSourcePatch.
 type GitRepoVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GitRepoVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GitRepoVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o GitRepoVolumeSourcePatchOutput) ToGitRepoVolumeSourcePatchOutput() GitRepoVolumeSourcePatchOutput {
@@ -10663,11 +10049,6 @@ func (i *ptrToGitRepoVolumeSourcePatch) ToGitRepoVolumeSourcePatchPtrOutputWithC
 
 // GitRepoVolumeSourcePatchPtrOutput is an output of *GitRepoVolumeSourcePatch.
 type GitRepoVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GitRepoVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GitRepoVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o GitRepoVolumeSourcePatchPtrOutput) ToGitRepoVolumeSourcePatchPtrOutput() GitRepoVolumeSourcePatchPtrOutput {
@@ -10749,11 +10130,6 @@ func (i GlusterfsPersistentVolumeSourcePatchArgs) ToGlusterfsPersistentVolumeSou
 
 // GlusterfsPersistentVolumeSourcePatchOutput is an output of GlusterfsPersistentVolumeSourcePatch.
 type GlusterfsPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GlusterfsPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GlusterfsPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o GlusterfsPersistentVolumeSourcePatchOutput) ToGlusterfsPersistentVolumeSourcePatchOutput() GlusterfsPersistentVolumeSourcePatchOutput {
@@ -10839,11 +10215,6 @@ func (i *ptrToGlusterfsPersistentVolumeSourcePatch) ToGlusterfsPersistentVolumeS
 type GlusterfsPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GlusterfsPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GlusterfsPersistentVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o GlusterfsPersistentVolumeSourcePatchPtrOutput) ToGlusterfsPersistentVolumeSourcePatchPtrOutput() GlusterfsPersistentVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -10926,11 +10297,6 @@ func (i GlusterfsVolumeSourcePatchArgs) ToGlusterfsVolumeSourcePatchOutputWithCo
 type GlusterfsVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GlusterfsVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GlusterfsVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o GlusterfsVolumeSourcePatchOutput) ToGlusterfsVolumeSourcePatchOutput() GlusterfsVolumeSourcePatchOutput {
 	return o
 }
@@ -11007,11 +10373,6 @@ func (i *ptrToGlusterfsVolumeSourcePatch) ToGlusterfsVolumeSourcePatchPtrOutputW
 
 // GlusterfsVolumeSourcePatchPtrOutput is an output of *GlusterfsVolumeSourcePatch.
 type GlusterfsVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GlusterfsVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GlusterfsVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o GlusterfsVolumeSourcePatchPtrOutput) ToGlusterfsVolumeSourcePatchPtrOutput() GlusterfsVolumeSourcePatchPtrOutput {
@@ -11101,11 +10462,6 @@ func (i HTTPGetActionPatchArgs) ToHTTPGetActionPatchOutputWithContext(ctx contex
 
 // HTTPGetActionPatchOutput is an output of HTTPGetActionPatch.
 type HTTPGetActionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPGetActionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPGetActionPatch)(nil))
-}
 
 //go:noinline
 func (o HTTPGetActionPatchOutput) ToHTTPGetActionPatchOutput() HTTPGetActionPatchOutput { return o }
@@ -11199,11 +10555,6 @@ func (i *ptrToHTTPGetActionPatch) ToHTTPGetActionPatchPtrOutputWithContext(ctx c
 type HTTPGetActionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPGetActionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HTTPGetActionPatch)(nil))
-}
-
-//go:noinline
 func (o HTTPGetActionPatchPtrOutput) ToHTTPGetActionPatchPtrOutput() HTTPGetActionPatchPtrOutput {
 	return o
 }
@@ -11290,9 +10641,6 @@ func (i HTTPHeaderPatchArgs) ToHTTPHeaderPatchOutputWithContext(ctx context.Cont
 type HTTPHeaderPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPHeaderPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*HTTPHeaderPatch)(nil)) }
-
-//go:noinline
 func (o HTTPHeaderPatchOutput) ToHTTPHeaderPatchOutput() HTTPHeaderPatchOutput { return o }
 
 //go:noinline
@@ -11336,11 +10684,6 @@ func (i HTTPHeaderPatchArray) ToHTTPHeaderPatchArrayOutputWithContext(ctx contex
 
 // HTTPHeaderPatchArrayOutput is an output of []HTTPHeaderPatch.
 type HTTPHeaderPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPHeaderPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HTTPHeaderPatch)(nil))
-}
 
 //go:noinline
 func (o HTTPHeaderPatchArrayOutput) ToHTTPHeaderPatchArrayOutput() HTTPHeaderPatchArrayOutput {
@@ -11400,9 +10743,6 @@ func (i HandlerPatchArgs) ToHandlerPatchOutputWithContext(ctx context.Context) H
 
 // HandlerPatchOutput is an output of HandlerPatch.
 type HandlerPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HandlerPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*HandlerPatch)(nil)) }
 
 //go:noinline
 func (o HandlerPatchOutput) ToHandlerPatchOutput() HandlerPatchOutput { return o }
@@ -11469,9 +10809,6 @@ func (i HostAliasPatchArgs) ToHostAliasPatchOutputWithContext(ctx context.Contex
 type HostAliasPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HostAliasPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*HostAliasPatch)(nil)) }
-
-//go:noinline
 func (o HostAliasPatchOutput) ToHostAliasPatchOutput() HostAliasPatchOutput { return o }
 
 //go:noinline
@@ -11515,11 +10852,6 @@ func (i HostAliasPatchArray) ToHostAliasPatchArrayOutputWithContext(ctx context.
 
 // HostAliasPatchArrayOutput is an output of []HostAliasPatch.
 type HostAliasPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostAliasPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HostAliasPatch)(nil))
-}
 
 //go:noinline
 func (o HostAliasPatchArrayOutput) ToHostAliasPatchArrayOutput() HostAliasPatchArrayOutput { return o }
@@ -11572,9 +10904,6 @@ func (i HostIPPatchArgs) ToHostIPPatchOutputWithContext(ctx context.Context) Hos
 type HostIPPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HostIPPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*HostIPPatch)(nil)) }
-
-//go:noinline
 func (o HostIPPatchOutput) ToHostIPPatchOutput() HostIPPatchOutput { return o }
 
 //go:noinline
@@ -11613,9 +10942,6 @@ func (i HostIPPatchArray) ToHostIPPatchArrayOutputWithContext(ctx context.Contex
 
 // HostIPPatchArrayOutput is an output of []HostIPPatch.
 type HostIPPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostIPPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]HostIPPatch)(nil)) }
 
 //go:noinline
 func (o HostIPPatchArrayOutput) ToHostIPPatchArrayOutput() HostIPPatchArrayOutput { return o }
@@ -11672,11 +10998,6 @@ func (i HostPathVolumeSourcePatchArgs) ToHostPathVolumeSourcePatchOutputWithCont
 
 // HostPathVolumeSourcePatchOutput is an output of HostPathVolumeSourcePatch.
 type HostPathVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostPathVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HostPathVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o HostPathVolumeSourcePatchOutput) ToHostPathVolumeSourcePatchOutput() HostPathVolumeSourcePatchOutput {
@@ -11750,11 +11071,6 @@ func (i *ptrToHostPathVolumeSourcePatch) ToHostPathVolumeSourcePatchPtrOutputWit
 
 // HostPathVolumeSourcePatchPtrOutput is an output of *HostPathVolumeSourcePatch.
 type HostPathVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostPathVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HostPathVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o HostPathVolumeSourcePatchPtrOutput) ToHostPathVolumeSourcePatchPtrOutput() HostPathVolumeSourcePatchPtrOutput {
@@ -11859,11 +11175,6 @@ func (i ISCSIPersistentVolumeSourcePatchArgs) ToISCSIPersistentVolumeSourcePatch
 
 // ISCSIPersistentVolumeSourcePatchOutput is an output of ISCSIPersistentVolumeSourcePatch.
 type ISCSIPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ISCSIPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ISCSIPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ISCSIPersistentVolumeSourcePatchOutput) ToISCSIPersistentVolumeSourcePatchOutput() ISCSIPersistentVolumeSourcePatchOutput {
@@ -11982,11 +11293,6 @@ func (i *ptrToISCSIPersistentVolumeSourcePatch) ToISCSIPersistentVolumeSourcePat
 
 // ISCSIPersistentVolumeSourcePatchPtrOutput is an output of *ISCSIPersistentVolumeSourcePatch.
 type ISCSIPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ISCSIPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ISCSIPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ISCSIPersistentVolumeSourcePatchPtrOutput) ToISCSIPersistentVolumeSourcePatchPtrOutput() ISCSIPersistentVolumeSourcePatchPtrOutput {
@@ -12138,11 +11444,6 @@ func (i ISCSIVolumeSourcePatchArgs) ToISCSIVolumeSourcePatchOutputWithContext(ct
 type ISCSIVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ISCSIVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ISCSIVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ISCSIVolumeSourcePatchOutput) ToISCSIVolumeSourcePatchOutput() ISCSIVolumeSourcePatchOutput {
 	return o
 }
@@ -12261,11 +11562,6 @@ func (i *ptrToISCSIVolumeSourcePatch) ToISCSIVolumeSourcePatchPtrOutputWithConte
 type ISCSIVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ISCSIVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ISCSIVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ISCSIVolumeSourcePatchPtrOutput) ToISCSIVolumeSourcePatchPtrOutput() ISCSIVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -12379,11 +11675,6 @@ func (i ImageVolumeSourcePatchArgs) ToImageVolumeSourcePatchOutputWithContext(ct
 type ImageVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ImageVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ImageVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ImageVolumeSourcePatchOutput) ToImageVolumeSourcePatchOutput() ImageVolumeSourcePatchOutput {
 	return o
 }
@@ -12457,11 +11748,6 @@ func (i *ptrToImageVolumeSourcePatch) ToImageVolumeSourcePatchPtrOutputWithConte
 type ImageVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ImageVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ImageVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ImageVolumeSourcePatchPtrOutput) ToImageVolumeSourcePatchPtrOutput() ImageVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -12524,11 +11810,6 @@ func (i ImageVolumeStatusPatchArgs) ToImageVolumeStatusPatchOutputWithContext(ct
 
 // ImageVolumeStatusPatchOutput is an output of ImageVolumeStatusPatch.
 type ImageVolumeStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ImageVolumeStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ImageVolumeStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ImageVolumeStatusPatchOutput) ToImageVolumeStatusPatchOutput() ImageVolumeStatusPatchOutput {
@@ -12597,11 +11878,6 @@ func (i *ptrToImageVolumeStatusPatch) ToImageVolumeStatusPatchPtrOutputWithConte
 
 // ImageVolumeStatusPatchPtrOutput is an output of *ImageVolumeStatusPatch.
 type ImageVolumeStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ImageVolumeStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ImageVolumeStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ImageVolumeStatusPatchPtrOutput) ToImageVolumeStatusPatchPtrOutput() ImageVolumeStatusPatchPtrOutput {
@@ -12673,9 +11949,6 @@ func (i KeyToPathPatchArgs) ToKeyToPathPatchOutputWithContext(ctx context.Contex
 type KeyToPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (KeyToPathPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*KeyToPathPatch)(nil)) }
-
-//go:noinline
 func (o KeyToPathPatchOutput) ToKeyToPathPatchOutput() KeyToPathPatchOutput { return o }
 
 //go:noinline
@@ -12729,11 +12002,6 @@ func (i KeyToPathPatchArray) ToKeyToPathPatchArrayOutputWithContext(ctx context.
 
 // KeyToPathPatchArrayOutput is an output of []KeyToPathPatch.
 type KeyToPathPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (KeyToPathPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]KeyToPathPatch)(nil))
-}
 
 //go:noinline
 func (o KeyToPathPatchArrayOutput) ToKeyToPathPatchArrayOutput() KeyToPathPatchArrayOutput { return o }
@@ -12792,9 +12060,6 @@ func (i LifecyclePatchArgs) ToLifecyclePatchOutputWithContext(ctx context.Contex
 
 // LifecyclePatchOutput is an output of LifecyclePatch.
 type LifecyclePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LifecyclePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*LifecyclePatch)(nil)) }
 
 //go:noinline
 func (o LifecyclePatchOutput) ToLifecyclePatchOutput() LifecyclePatchOutput { return o }
@@ -12869,9 +12134,6 @@ func (i *ptrToLifecyclePatch) ToLifecyclePatchPtrOutputWithContext(ctx context.C
 
 // LifecyclePatchPtrOutput is an output of *LifecyclePatch.
 type LifecyclePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LifecyclePatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*LifecyclePatch)(nil)) }
 
 //go:noinline
 func (o LifecyclePatchPtrOutput) ToLifecyclePatchPtrOutput() LifecyclePatchPtrOutput { return o }
@@ -12951,11 +12213,6 @@ func (i LifecycleHandlerPatchArgs) ToLifecycleHandlerPatchOutputWithContext(ctx 
 
 // LifecycleHandlerPatchOutput is an output of LifecycleHandlerPatch.
 type LifecycleHandlerPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LifecycleHandlerPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LifecycleHandlerPatch)(nil))
-}
 
 //go:noinline
 func (o LifecycleHandlerPatchOutput) ToLifecycleHandlerPatchOutput() LifecycleHandlerPatchOutput {
@@ -13039,11 +12296,6 @@ func (i *ptrToLifecycleHandlerPatch) ToLifecycleHandlerPatchPtrOutputWithContext
 
 // LifecycleHandlerPatchPtrOutput is an output of *LifecycleHandlerPatch.
 type LifecycleHandlerPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LifecycleHandlerPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LifecycleHandlerPatch)(nil))
-}
 
 //go:noinline
 func (o LifecycleHandlerPatchPtrOutput) ToLifecycleHandlerPatchPtrOutput() LifecycleHandlerPatchPtrOutput {
@@ -13130,11 +12382,6 @@ func (i LimitRangePatchTypeArgs) ToLimitRangePatchTypeOutputWithContext(ctx cont
 
 // LimitRangePatchTypeOutput is an output of LimitRangePatchType.
 type LimitRangePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitRangePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitRangePatchType)(nil))
-}
 
 //go:noinline
 func (o LimitRangePatchTypeOutput) ToLimitRangePatchTypeOutput() LimitRangePatchTypeOutput { return o }
@@ -13224,11 +12471,6 @@ func (i LimitRangeItemPatchArgs) ToLimitRangeItemPatchOutputWithContext(ctx cont
 type LimitRangeItemPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeItemPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitRangeItemPatch)(nil))
-}
-
-//go:noinline
 func (o LimitRangeItemPatchOutput) ToLimitRangeItemPatchOutput() LimitRangeItemPatchOutput { return o }
 
 //go:noinline
@@ -13296,11 +12538,6 @@ func (i LimitRangeItemPatchArray) ToLimitRangeItemPatchArrayOutputWithContext(ct
 type LimitRangeItemPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeItemPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LimitRangeItemPatch)(nil))
-}
-
-//go:noinline
 func (o LimitRangeItemPatchArrayOutput) ToLimitRangeItemPatchArrayOutput() LimitRangeItemPatchArrayOutput {
 	return o
 }
@@ -13353,11 +12590,6 @@ func (i LimitRangeSpecPatchArgs) ToLimitRangeSpecPatchOutputWithContext(ctx cont
 
 // LimitRangeSpecPatchOutput is an output of LimitRangeSpecPatch.
 type LimitRangeSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitRangeSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitRangeSpecPatch)(nil))
-}
 
 //go:noinline
 func (o LimitRangeSpecPatchOutput) ToLimitRangeSpecPatchOutput() LimitRangeSpecPatchOutput { return o }
@@ -13426,11 +12658,6 @@ func (i *ptrToLimitRangeSpecPatch) ToLimitRangeSpecPatchPtrOutputWithContext(ctx
 type LimitRangeSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitRangeSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LimitRangeSpecPatch)(nil))
-}
-
-//go:noinline
 func (o LimitRangeSpecPatchPtrOutput) ToLimitRangeSpecPatchPtrOutput() LimitRangeSpecPatchPtrOutput {
 	return o
 }
@@ -13496,11 +12723,6 @@ func (i LinuxContainerUserPatchArgs) ToLinuxContainerUserPatchOutputWithContext(
 
 // LinuxContainerUserPatchOutput is an output of LinuxContainerUserPatch.
 type LinuxContainerUserPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LinuxContainerUserPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LinuxContainerUserPatch)(nil))
-}
 
 //go:noinline
 func (o LinuxContainerUserPatchOutput) ToLinuxContainerUserPatchOutput() LinuxContainerUserPatchOutput {
@@ -13579,11 +12801,6 @@ func (i *ptrToLinuxContainerUserPatch) ToLinuxContainerUserPatchPtrOutputWithCon
 
 // LinuxContainerUserPatchPtrOutput is an output of *LinuxContainerUserPatch.
 type LinuxContainerUserPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LinuxContainerUserPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LinuxContainerUserPatch)(nil))
-}
 
 //go:noinline
 func (o LinuxContainerUserPatchPtrOutput) ToLinuxContainerUserPatchPtrOutput() LinuxContainerUserPatchPtrOutput {
@@ -13667,11 +12884,6 @@ func (i LoadBalancerIngressPatchArgs) ToLoadBalancerIngressPatchOutputWithContex
 type LoadBalancerIngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LoadBalancerIngressPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LoadBalancerIngressPatch)(nil))
-}
-
-//go:noinline
 func (o LoadBalancerIngressPatchOutput) ToLoadBalancerIngressPatchOutput() LoadBalancerIngressPatchOutput {
 	return o
 }
@@ -13731,11 +12943,6 @@ func (i LoadBalancerIngressPatchArray) ToLoadBalancerIngressPatchArrayOutputWith
 type LoadBalancerIngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LoadBalancerIngressPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LoadBalancerIngressPatch)(nil))
-}
-
-//go:noinline
 func (o LoadBalancerIngressPatchArrayOutput) ToLoadBalancerIngressPatchArrayOutput() LoadBalancerIngressPatchArrayOutput {
 	return o
 }
@@ -13788,11 +12995,6 @@ func (i LoadBalancerStatusPatchArgs) ToLoadBalancerStatusPatchOutputWithContext(
 
 // LoadBalancerStatusPatchOutput is an output of LoadBalancerStatusPatch.
 type LoadBalancerStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LoadBalancerStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LoadBalancerStatusPatch)(nil))
-}
 
 //go:noinline
 func (o LoadBalancerStatusPatchOutput) ToLoadBalancerStatusPatchOutput() LoadBalancerStatusPatchOutput {
@@ -13863,11 +13065,6 @@ func (i *ptrToLoadBalancerStatusPatch) ToLoadBalancerStatusPatchPtrOutputWithCon
 type LoadBalancerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LoadBalancerStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LoadBalancerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o LoadBalancerStatusPatchPtrOutput) ToLoadBalancerStatusPatchPtrOutput() LoadBalancerStatusPatchPtrOutput {
 	return o
 }
@@ -13925,11 +13122,6 @@ func (i LocalObjectReferencePatchArgs) ToLocalObjectReferencePatchOutputWithCont
 
 // LocalObjectReferencePatchOutput is an output of LocalObjectReferencePatch.
 type LocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LocalObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o LocalObjectReferencePatchOutput) ToLocalObjectReferencePatchOutput() LocalObjectReferencePatchOutput {
@@ -14000,11 +13192,6 @@ func (i *ptrToLocalObjectReferencePatch) ToLocalObjectReferencePatchPtrOutputWit
 type LocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LocalObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o LocalObjectReferencePatchPtrOutput) ToLocalObjectReferencePatchPtrOutput() LocalObjectReferencePatchPtrOutput {
 	return o
 }
@@ -14052,11 +13239,6 @@ func (i LocalObjectReferencePatchArray) ToLocalObjectReferencePatchArrayOutputWi
 
 // LocalObjectReferencePatchArrayOutput is an output of []LocalObjectReferencePatch.
 type LocalObjectReferencePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LocalObjectReferencePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o LocalObjectReferencePatchArrayOutput) ToLocalObjectReferencePatchArrayOutput() LocalObjectReferencePatchArrayOutput {
@@ -14115,11 +13297,6 @@ func (i LocalVolumeSourcePatchArgs) ToLocalVolumeSourcePatchOutputWithContext(ct
 
 // LocalVolumeSourcePatchOutput is an output of LocalVolumeSourcePatch.
 type LocalVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LocalVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LocalVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o LocalVolumeSourcePatchOutput) ToLocalVolumeSourcePatchOutput() LocalVolumeSourcePatchOutput {
@@ -14195,11 +13372,6 @@ func (i *ptrToLocalVolumeSourcePatch) ToLocalVolumeSourcePatchPtrOutputWithConte
 type LocalVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LocalVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LocalVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o LocalVolumeSourcePatchPtrOutput) ToLocalVolumeSourcePatchPtrOutput() LocalVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -14266,11 +13438,6 @@ func (i ModifyVolumeStatusPatchArgs) ToModifyVolumeStatusPatchOutputWithContext(
 
 // ModifyVolumeStatusPatchOutput is an output of ModifyVolumeStatusPatch.
 type ModifyVolumeStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ModifyVolumeStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ModifyVolumeStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ModifyVolumeStatusPatchOutput) ToModifyVolumeStatusPatchOutput() ModifyVolumeStatusPatchOutput {
@@ -14346,11 +13513,6 @@ func (i *ptrToModifyVolumeStatusPatch) ToModifyVolumeStatusPatchPtrOutputWithCon
 type ModifyVolumeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ModifyVolumeStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ModifyVolumeStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ModifyVolumeStatusPatchPtrOutput) ToModifyVolumeStatusPatchPtrOutput() ModifyVolumeStatusPatchPtrOutput {
 	return o
 }
@@ -14421,11 +13583,6 @@ func (i NFSVolumeSourcePatchArgs) ToNFSVolumeSourcePatchOutputWithContext(ctx co
 
 // NFSVolumeSourcePatchOutput is an output of NFSVolumeSourcePatch.
 type NFSVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NFSVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NFSVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o NFSVolumeSourcePatchOutput) ToNFSVolumeSourcePatchOutput() NFSVolumeSourcePatchOutput {
@@ -14504,11 +13661,6 @@ func (i *ptrToNFSVolumeSourcePatch) ToNFSVolumeSourcePatchPtrOutputWithContext(c
 
 // NFSVolumeSourcePatchPtrOutput is an output of *NFSVolumeSourcePatch.
 type NFSVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NFSVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NFSVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o NFSVolumeSourcePatchPtrOutput) ToNFSVolumeSourcePatchPtrOutput() NFSVolumeSourcePatchPtrOutput {
@@ -14594,11 +13746,6 @@ func (i NamespacePatchTypeArgs) ToNamespacePatchTypeOutputWithContext(ctx contex
 
 // NamespacePatchTypeOutput is an output of NamespacePatchType.
 type NamespacePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespacePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamespacePatchType)(nil))
-}
 
 //go:noinline
 func (o NamespacePatchTypeOutput) ToNamespacePatchTypeOutput() NamespacePatchTypeOutput { return o }
@@ -14689,11 +13836,6 @@ func (i NamespaceConditionPatchArgs) ToNamespaceConditionPatchOutputWithContext(
 type NamespaceConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamespaceConditionPatch)(nil))
-}
-
-//go:noinline
 func (o NamespaceConditionPatchOutput) ToNamespaceConditionPatchOutput() NamespaceConditionPatchOutput {
 	return o
 }
@@ -14758,11 +13900,6 @@ func (i NamespaceConditionPatchArray) ToNamespaceConditionPatchArrayOutputWithCo
 type NamespaceConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamespaceConditionPatch)(nil))
-}
-
-//go:noinline
 func (o NamespaceConditionPatchArrayOutput) ToNamespaceConditionPatchArrayOutput() NamespaceConditionPatchArrayOutput {
 	return o
 }
@@ -14815,11 +13952,6 @@ func (i NamespaceSpecPatchArgs) ToNamespaceSpecPatchOutputWithContext(ctx contex
 
 // NamespaceSpecPatchOutput is an output of NamespaceSpecPatch.
 type NamespaceSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamespaceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o NamespaceSpecPatchOutput) ToNamespaceSpecPatchOutput() NamespaceSpecPatchOutput { return o }
@@ -14888,11 +14020,6 @@ func (i *ptrToNamespaceSpecPatch) ToNamespaceSpecPatchPtrOutputWithContext(ctx c
 type NamespaceSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamespaceSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamespaceSpecPatch)(nil))
-}
-
-//go:noinline
 func (o NamespaceSpecPatchPtrOutput) ToNamespaceSpecPatchPtrOutput() NamespaceSpecPatchPtrOutput {
 	return o
 }
@@ -14954,11 +14081,6 @@ func (i NamespaceStatusPatchArgs) ToNamespaceStatusPatchOutputWithContext(ctx co
 
 // NamespaceStatusPatchOutput is an output of NamespaceStatusPatch.
 type NamespaceStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamespaceStatusPatch)(nil))
-}
 
 //go:noinline
 func (o NamespaceStatusPatchOutput) ToNamespaceStatusPatchOutput() NamespaceStatusPatchOutput {
@@ -15032,11 +14154,6 @@ func (i *ptrToNamespaceStatusPatch) ToNamespaceStatusPatchPtrOutputWithContext(c
 
 // NamespaceStatusPatchPtrOutput is an output of *NamespaceStatusPatch.
 type NamespaceStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamespaceStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamespaceStatusPatch)(nil))
-}
 
 //go:noinline
 func (o NamespaceStatusPatchPtrOutput) ToNamespaceStatusPatchPtrOutput() NamespaceStatusPatchPtrOutput {
@@ -15117,9 +14234,6 @@ func (i NodePatchTypeArgs) ToNodePatchTypeOutputWithContext(ctx context.Context)
 type NodePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodePatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*NodePatchType)(nil)) }
-
-//go:noinline
 func (o NodePatchTypeOutput) ToNodePatchTypeOutput() NodePatchTypeOutput { return o }
 
 //go:noinline
@@ -15194,11 +14308,6 @@ func (i NodeAddressPatchArgs) ToNodeAddressPatchOutputWithContext(ctx context.Co
 type NodeAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAddressPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAddressPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAddressPatchOutput) ToNodeAddressPatchOutput() NodeAddressPatchOutput { return o }
 
 //go:noinline
@@ -15244,11 +14353,6 @@ func (i NodeAddressPatchArray) ToNodeAddressPatchArrayOutputWithContext(ctx cont
 
 // NodeAddressPatchArrayOutput is an output of []NodeAddressPatch.
 type NodeAddressPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAddressPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeAddressPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAddressPatchArrayOutput) ToNodeAddressPatchArrayOutput() NodeAddressPatchArrayOutput {
@@ -15307,11 +14411,6 @@ func (i NodeAffinityPatchArgs) ToNodeAffinityPatchOutputWithContext(ctx context.
 
 // NodeAffinityPatchOutput is an output of NodeAffinityPatch.
 type NodeAffinityPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAffinityPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAffinityPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAffinityPatchOutput) ToNodeAffinityPatchOutput() NodeAffinityPatchOutput { return o }
@@ -15385,11 +14484,6 @@ func (i *ptrToNodeAffinityPatch) ToNodeAffinityPatchPtrOutputWithContext(ctx con
 type NodeAffinityPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAffinityPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAffinityPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAffinityPatchPtrOutput) ToNodeAffinityPatchPtrOutput() NodeAffinityPatchPtrOutput {
 	return o
 }
@@ -15458,11 +14552,6 @@ func (i NodeAllocatableMappedResourcesPatchArgs) ToNodeAllocatableMappedResource
 type NodeAllocatableMappedResourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableMappedResourcesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableMappedResourcesPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableMappedResourcesPatchOutput) ToNodeAllocatableMappedResourcesPatchOutput() NodeAllocatableMappedResourcesPatchOutput {
 	return o
 }
@@ -15510,11 +14599,6 @@ func (i NodeAllocatableMappedResourcesPatchArray) ToNodeAllocatableMappedResourc
 
 // NodeAllocatableMappedResourcesPatchArrayOutput is an output of []NodeAllocatableMappedResourcesPatch.
 type NodeAllocatableMappedResourcesPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableMappedResourcesPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeAllocatableMappedResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableMappedResourcesPatchArrayOutput) ToNodeAllocatableMappedResourcesPatchArrayOutput() NodeAllocatableMappedResourcesPatchArrayOutput {
@@ -15579,11 +14663,6 @@ func (i NodeAllocatableOverheadResourcesPatchArgs) ToNodeAllocatableOverheadReso
 type NodeAllocatableOverheadResourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableOverheadResourcesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableOverheadResourcesPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableOverheadResourcesPatchOutput) ToNodeAllocatableOverheadResourcesPatchOutput() NodeAllocatableOverheadResourcesPatchOutput {
 	return o
 }
@@ -15636,11 +14715,6 @@ func (i NodeAllocatableOverheadResourcesPatchArray) ToNodeAllocatableOverheadRes
 
 // NodeAllocatableOverheadResourcesPatchArrayOutput is an output of []NodeAllocatableOverheadResourcesPatch.
 type NodeAllocatableOverheadResourcesPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableOverheadResourcesPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeAllocatableOverheadResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableOverheadResourcesPatchArrayOutput) ToNodeAllocatableOverheadResourcesPatchArrayOutput() NodeAllocatableOverheadResourcesPatchArrayOutput {
@@ -15713,11 +14787,6 @@ func (i NodeAllocatableResourceClaimStatusPatchArgs) ToNodeAllocatableResourceCl
 type NodeAllocatableResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResourceClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourceClaimStatusPatchOutput) ToNodeAllocatableResourceClaimStatusPatchOutput() NodeAllocatableResourceClaimStatusPatchOutput {
 	return o
 }
@@ -15780,11 +14849,6 @@ func (i NodeAllocatableResourceClaimStatusPatchArray) ToNodeAllocatableResourceC
 
 // NodeAllocatableResourceClaimStatusPatchArrayOutput is an output of []NodeAllocatableResourceClaimStatusPatch.
 type NodeAllocatableResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeAllocatableResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableResourceClaimStatusPatchArrayOutput) ToNodeAllocatableResourceClaimStatusPatchArrayOutput() NodeAllocatableResourceClaimStatusPatchArrayOutput {
@@ -15861,11 +14925,6 @@ func (i NodeConditionPatchArgs) ToNodeConditionPatchOutputWithContext(ctx contex
 type NodeConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeConditionPatch)(nil))
-}
-
-//go:noinline
 func (o NodeConditionPatchOutput) ToNodeConditionPatchOutput() NodeConditionPatchOutput { return o }
 
 //go:noinline
@@ -15933,11 +14992,6 @@ func (i NodeConditionPatchArray) ToNodeConditionPatchArrayOutputWithContext(ctx 
 type NodeConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeConditionPatch)(nil))
-}
-
-//go:noinline
 func (o NodeConditionPatchArrayOutput) ToNodeConditionPatchArrayOutput() NodeConditionPatchArrayOutput {
 	return o
 }
@@ -15990,11 +15044,6 @@ func (i NodeConfigSourcePatchArgs) ToNodeConfigSourcePatchOutputWithContext(ctx 
 
 // NodeConfigSourcePatchOutput is an output of NodeConfigSourcePatch.
 type NodeConfigSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeConfigSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeConfigSourcePatch)(nil))
-}
 
 //go:noinline
 func (o NodeConfigSourcePatchOutput) ToNodeConfigSourcePatchOutput() NodeConfigSourcePatchOutput {
@@ -16063,11 +15112,6 @@ func (i *ptrToNodeConfigSourcePatch) ToNodeConfigSourcePatchPtrOutputWithContext
 
 // NodeConfigSourcePatchPtrOutput is an output of *NodeConfigSourcePatch.
 type NodeConfigSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeConfigSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeConfigSourcePatch)(nil))
-}
 
 //go:noinline
 func (o NodeConfigSourcePatchPtrOutput) ToNodeConfigSourcePatchPtrOutput() NodeConfigSourcePatchPtrOutput {
@@ -16139,11 +15183,6 @@ func (i NodeConfigStatusPatchArgs) ToNodeConfigStatusPatchOutputWithContext(ctx 
 
 // NodeConfigStatusPatchOutput is an output of NodeConfigStatusPatch.
 type NodeConfigStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeConfigStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeConfigStatusPatch)(nil))
-}
 
 //go:noinline
 func (o NodeConfigStatusPatchOutput) ToNodeConfigStatusPatchOutput() NodeConfigStatusPatchOutput {
@@ -16229,11 +15268,6 @@ func (i *ptrToNodeConfigStatusPatch) ToNodeConfigStatusPatchPtrOutputWithContext
 type NodeConfigStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeConfigStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeConfigStatusPatch)(nil))
-}
-
-//go:noinline
 func (o NodeConfigStatusPatchPtrOutput) ToNodeConfigStatusPatchPtrOutput() NodeConfigStatusPatchPtrOutput {
 	return o
 }
@@ -16308,11 +15342,6 @@ func (i NodeDaemonEndpointsPatchArgs) ToNodeDaemonEndpointsPatchOutputWithContex
 type NodeDaemonEndpointsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeDaemonEndpointsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeDaemonEndpointsPatch)(nil))
-}
-
-//go:noinline
 func (o NodeDaemonEndpointsPatchOutput) ToNodeDaemonEndpointsPatchOutput() NodeDaemonEndpointsPatchOutput {
 	return o
 }
@@ -16381,11 +15410,6 @@ func (i *ptrToNodeDaemonEndpointsPatch) ToNodeDaemonEndpointsPatchPtrOutputWithC
 type NodeDaemonEndpointsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeDaemonEndpointsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeDaemonEndpointsPatch)(nil))
-}
-
-//go:noinline
 func (o NodeDaemonEndpointsPatchPtrOutput) ToNodeDaemonEndpointsPatchPtrOutput() NodeDaemonEndpointsPatchPtrOutput {
 	return o
 }
@@ -16443,11 +15467,6 @@ func (i NodeFeaturesPatchArgs) ToNodeFeaturesPatchOutputWithContext(ctx context.
 
 // NodeFeaturesPatchOutput is an output of NodeFeaturesPatch.
 type NodeFeaturesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeFeaturesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeFeaturesPatch)(nil))
-}
 
 //go:noinline
 func (o NodeFeaturesPatchOutput) ToNodeFeaturesPatchOutput() NodeFeaturesPatchOutput { return o }
@@ -16516,11 +15535,6 @@ func (i *ptrToNodeFeaturesPatch) ToNodeFeaturesPatchPtrOutputWithContext(ctx con
 type NodeFeaturesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeFeaturesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeFeaturesPatch)(nil))
-}
-
-//go:noinline
 func (o NodeFeaturesPatchPtrOutput) ToNodeFeaturesPatchPtrOutput() NodeFeaturesPatchPtrOutput {
 	return o
 }
@@ -16578,11 +15592,6 @@ func (i NodePodPreemptionPolicyPatchArgs) ToNodePodPreemptionPolicyPatchOutputWi
 
 // NodePodPreemptionPolicyPatchOutput is an output of NodePodPreemptionPolicyPatch.
 type NodePodPreemptionPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodePodPreemptionPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodePodPreemptionPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o NodePodPreemptionPolicyPatchOutput) ToNodePodPreemptionPolicyPatchOutput() NodePodPreemptionPolicyPatchOutput {
@@ -16653,11 +15662,6 @@ func (i *ptrToNodePodPreemptionPolicyPatch) ToNodePodPreemptionPolicyPatchPtrOut
 type NodePodPreemptionPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodePodPreemptionPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodePodPreemptionPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o NodePodPreemptionPolicyPatchPtrOutput) ToNodePodPreemptionPolicyPatchPtrOutput() NodePodPreemptionPolicyPatchPtrOutput {
 	return o
 }
@@ -16721,11 +15725,6 @@ func (i NodeRuntimeHandlerPatchArgs) ToNodeRuntimeHandlerPatchOutputWithContext(
 type NodeRuntimeHandlerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeRuntimeHandlerPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeRuntimeHandlerPatch)(nil))
-}
-
-//go:noinline
 func (o NodeRuntimeHandlerPatchOutput) ToNodeRuntimeHandlerPatchOutput() NodeRuntimeHandlerPatchOutput {
 	return o
 }
@@ -16773,11 +15772,6 @@ func (i NodeRuntimeHandlerPatchArray) ToNodeRuntimeHandlerPatchArrayOutputWithCo
 
 // NodeRuntimeHandlerPatchArrayOutput is an output of []NodeRuntimeHandlerPatch.
 type NodeRuntimeHandlerPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeRuntimeHandlerPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeRuntimeHandlerPatch)(nil))
-}
 
 //go:noinline
 func (o NodeRuntimeHandlerPatchArrayOutput) ToNodeRuntimeHandlerPatchArrayOutput() NodeRuntimeHandlerPatchArrayOutput {
@@ -16836,11 +15830,6 @@ func (i NodeRuntimeHandlerFeaturesPatchArgs) ToNodeRuntimeHandlerFeaturesPatchOu
 
 // NodeRuntimeHandlerFeaturesPatchOutput is an output of NodeRuntimeHandlerFeaturesPatch.
 type NodeRuntimeHandlerFeaturesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeRuntimeHandlerFeaturesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeRuntimeHandlerFeaturesPatch)(nil))
-}
 
 //go:noinline
 func (o NodeRuntimeHandlerFeaturesPatchOutput) ToNodeRuntimeHandlerFeaturesPatchOutput() NodeRuntimeHandlerFeaturesPatchOutput {
@@ -16916,11 +15905,6 @@ func (i *ptrToNodeRuntimeHandlerFeaturesPatch) ToNodeRuntimeHandlerFeaturesPatch
 type NodeRuntimeHandlerFeaturesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeRuntimeHandlerFeaturesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeRuntimeHandlerFeaturesPatch)(nil))
-}
-
-//go:noinline
 func (o NodeRuntimeHandlerFeaturesPatchPtrOutput) ToNodeRuntimeHandlerFeaturesPatchPtrOutput() NodeRuntimeHandlerFeaturesPatchPtrOutput {
 	return o
 }
@@ -16983,11 +15967,6 @@ func (i NodeSelectorPatchArgs) ToNodeSelectorPatchOutputWithContext(ctx context.
 
 // NodeSelectorPatchOutput is an output of NodeSelectorPatch.
 type NodeSelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o NodeSelectorPatchOutput) ToNodeSelectorPatchOutput() NodeSelectorPatchOutput { return o }
@@ -17054,11 +16033,6 @@ func (i *ptrToNodeSelectorPatch) ToNodeSelectorPatchPtrOutputWithContext(ctx con
 
 // NodeSelectorPatchPtrOutput is an output of *NodeSelectorPatch.
 type NodeSelectorPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o NodeSelectorPatchPtrOutput) ToNodeSelectorPatchPtrOutput() NodeSelectorPatchPtrOutput {
@@ -17128,11 +16102,6 @@ func (i NodeSelectorRequirementPatchArgs) ToNodeSelectorRequirementPatchOutputWi
 type NodeSelectorRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSelectorRequirementPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeSelectorRequirementPatch)(nil))
-}
-
-//go:noinline
 func (o NodeSelectorRequirementPatchOutput) ToNodeSelectorRequirementPatchOutput() NodeSelectorRequirementPatchOutput {
 	return o
 }
@@ -17185,11 +16154,6 @@ func (i NodeSelectorRequirementPatchArray) ToNodeSelectorRequirementPatchArrayOu
 
 // NodeSelectorRequirementPatchArrayOutput is an output of []NodeSelectorRequirementPatch.
 type NodeSelectorRequirementPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSelectorRequirementPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeSelectorRequirementPatch)(nil))
-}
 
 //go:noinline
 func (o NodeSelectorRequirementPatchArrayOutput) ToNodeSelectorRequirementPatchArrayOutput() NodeSelectorRequirementPatchArrayOutput {
@@ -17248,11 +16212,6 @@ func (i NodeSelectorTermPatchArgs) ToNodeSelectorTermPatchOutputWithContext(ctx 
 
 // NodeSelectorTermPatchOutput is an output of NodeSelectorTermPatch.
 type NodeSelectorTermPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSelectorTermPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeSelectorTermPatch)(nil))
-}
 
 //go:noinline
 func (o NodeSelectorTermPatchOutput) ToNodeSelectorTermPatchOutput() NodeSelectorTermPatchOutput {
@@ -17328,11 +16287,6 @@ func (i *ptrToNodeSelectorTermPatch) ToNodeSelectorTermPatchPtrOutputWithContext
 type NodeSelectorTermPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSelectorTermPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeSelectorTermPatch)(nil))
-}
-
-//go:noinline
 func (o NodeSelectorTermPatchPtrOutput) ToNodeSelectorTermPatchPtrOutput() NodeSelectorTermPatchPtrOutput {
 	return o
 }
@@ -17385,11 +16339,6 @@ func (i NodeSelectorTermPatchArray) ToNodeSelectorTermPatchArrayOutputWithContex
 
 // NodeSelectorTermPatchArrayOutput is an output of []NodeSelectorTermPatch.
 type NodeSelectorTermPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSelectorTermPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NodeSelectorTermPatch)(nil))
-}
 
 //go:noinline
 func (o NodeSelectorTermPatchArrayOutput) ToNodeSelectorTermPatchArrayOutput() NodeSelectorTermPatchArrayOutput {
@@ -17470,9 +16419,6 @@ func (i NodeSpecPatchArgs) ToNodeSpecPatchOutputWithContext(ctx context.Context)
 
 // NodeSpecPatchOutput is an output of NodeSpecPatch.
 type NodeSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeSpecPatch)(nil)) }
 
 //go:noinline
 func (o NodeSpecPatchOutput) ToNodeSpecPatchOutput() NodeSpecPatchOutput { return o }
@@ -17570,9 +16516,6 @@ func (i *ptrToNodeSpecPatch) ToNodeSpecPatchPtrOutputWithContext(ctx context.Con
 
 // NodeSpecPatchPtrOutput is an output of *NodeSpecPatch.
 type NodeSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*NodeSpecPatch)(nil)) }
 
 //go:noinline
 func (o NodeSpecPatchPtrOutput) ToNodeSpecPatchPtrOutput() NodeSpecPatchPtrOutput { return o }
@@ -17715,9 +16658,6 @@ func (i NodeStatusPatchArgs) ToNodeStatusPatchOutputWithContext(ctx context.Cont
 type NodeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*NodeStatusPatch)(nil)) }
-
-//go:noinline
 func (o NodeStatusPatchOutput) ToNodeStatusPatchOutput() NodeStatusPatchOutput { return o }
 
 //go:noinline
@@ -17847,11 +16787,6 @@ func (i *ptrToNodeStatusPatch) ToNodeStatusPatchPtrOutputWithContext(ctx context
 type NodeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeStatusPatch)(nil))
-}
-
-//go:noinline
 func (o NodeStatusPatchPtrOutput) ToNodeStatusPatchPtrOutput() NodeStatusPatchPtrOutput { return o }
 
 //go:noinline
@@ -17974,11 +16909,6 @@ func (i NodeSwapStatusPatchArgs) ToNodeSwapStatusPatchOutputWithContext(ctx cont
 type NodeSwapStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSwapStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeSwapStatusPatch)(nil))
-}
-
-//go:noinline
 func (o NodeSwapStatusPatchOutput) ToNodeSwapStatusPatchOutput() NodeSwapStatusPatchOutput { return o }
 
 //go:noinline
@@ -18043,11 +16973,6 @@ func (i *ptrToNodeSwapStatusPatch) ToNodeSwapStatusPatchPtrOutputWithContext(ctx
 
 // NodeSwapStatusPatchPtrOutput is an output of *NodeSwapStatusPatch.
 type NodeSwapStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSwapStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeSwapStatusPatch)(nil))
-}
 
 //go:noinline
 func (o NodeSwapStatusPatchPtrOutput) ToNodeSwapStatusPatchPtrOutput() NodeSwapStatusPatchPtrOutput {
@@ -18151,11 +17076,6 @@ func (i NodeSystemInfoPatchArgs) ToNodeSystemInfoPatchOutputWithContext(ctx cont
 
 // NodeSystemInfoPatchOutput is an output of NodeSystemInfoPatch.
 type NodeSystemInfoPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeSystemInfoPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeSystemInfoPatch)(nil))
-}
 
 //go:noinline
 func (o NodeSystemInfoPatchOutput) ToNodeSystemInfoPatchOutput() NodeSystemInfoPatchOutput { return o }
@@ -18279,11 +17199,6 @@ func (i *ptrToNodeSystemInfoPatch) ToNodeSystemInfoPatchPtrOutputWithContext(ctx
 type NodeSystemInfoPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeSystemInfoPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeSystemInfoPatch)(nil))
-}
-
-//go:noinline
 func (o NodeSystemInfoPatchPtrOutput) ToNodeSystemInfoPatchPtrOutput() NodeSystemInfoPatchPtrOutput {
 	return o
 }
@@ -18402,11 +17317,6 @@ func (i ObjectFieldSelectorPatchArgs) ToObjectFieldSelectorPatchOutputWithContex
 type ObjectFieldSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectFieldSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectFieldSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o ObjectFieldSelectorPatchOutput) ToObjectFieldSelectorPatchOutput() ObjectFieldSelectorPatchOutput {
 	return o
 }
@@ -18478,11 +17388,6 @@ func (i *ptrToObjectFieldSelectorPatch) ToObjectFieldSelectorPatchPtrOutputWithC
 
 // ObjectFieldSelectorPatchPtrOutput is an output of *ObjectFieldSelectorPatch.
 type ObjectFieldSelectorPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectFieldSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectFieldSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o ObjectFieldSelectorPatchPtrOutput) ToObjectFieldSelectorPatchPtrOutput() ObjectFieldSelectorPatchPtrOutput {
@@ -18571,11 +17476,6 @@ func (i ObjectReferencePatchArgs) ToObjectReferencePatchOutputWithContext(ctx co
 
 // ObjectReferencePatchOutput is an output of ObjectReferencePatch.
 type ObjectReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ObjectReferencePatchOutput) ToObjectReferencePatchOutput() ObjectReferencePatchOutput {
@@ -18676,11 +17576,6 @@ func (i *ptrToObjectReferencePatch) ToObjectReferencePatchPtrOutputWithContext(c
 type ObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ObjectReferencePatchPtrOutput) ToObjectReferencePatchPtrOutput() ObjectReferencePatchPtrOutput {
 	return o
 }
@@ -18760,11 +17655,6 @@ func (i ObjectReferencePatchArray) ToObjectReferencePatchArrayOutputWithContext(
 type ObjectReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ObjectReferencePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ObjectReferencePatchArrayOutput) ToObjectReferencePatchArrayOutput() ObjectReferencePatchArrayOutput {
 	return o
 }
@@ -18833,11 +17723,6 @@ func (i PersistentVolumePatchTypeArgs) ToPersistentVolumePatchTypeOutputWithCont
 
 // PersistentVolumePatchTypeOutput is an output of PersistentVolumePatchType.
 type PersistentVolumePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumePatchType)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumePatchTypeOutput) ToPersistentVolumePatchTypeOutput() PersistentVolumePatchTypeOutput {
@@ -18930,11 +17815,6 @@ func (i PersistentVolumeClaimPatchTypeArgs) ToPersistentVolumeClaimPatchTypeOutp
 type PersistentVolumeClaimPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimPatchType)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimPatchTypeOutput) ToPersistentVolumeClaimPatchTypeOutput() PersistentVolumeClaimPatchTypeOutput {
 	return o
 }
@@ -18997,11 +17877,6 @@ func (i PersistentVolumeClaimPatchTypeArray) ToPersistentVolumeClaimPatchTypeArr
 
 // PersistentVolumeClaimPatchTypeArrayOutput is an output of []PersistentVolumeClaimPatchType.
 type PersistentVolumeClaimPatchTypeArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimPatchTypeArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PersistentVolumeClaimPatchType)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimPatchTypeArrayOutput) ToPersistentVolumeClaimPatchTypeArrayOutput() PersistentVolumeClaimPatchTypeArrayOutput {
@@ -19078,11 +17953,6 @@ func (i PersistentVolumeClaimConditionPatchArgs) ToPersistentVolumeClaimConditio
 type PersistentVolumeClaimConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimConditionPatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimConditionPatchOutput) ToPersistentVolumeClaimConditionPatchOutput() PersistentVolumeClaimConditionPatchOutput {
 	return o
 }
@@ -19150,11 +18020,6 @@ func (i PersistentVolumeClaimConditionPatchArray) ToPersistentVolumeClaimConditi
 
 // PersistentVolumeClaimConditionPatchArrayOutput is an output of []PersistentVolumeClaimConditionPatch.
 type PersistentVolumeClaimConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PersistentVolumeClaimConditionPatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimConditionPatchArrayOutput) ToPersistentVolumeClaimConditionPatchArrayOutput() PersistentVolumeClaimConditionPatchArrayOutput {
@@ -19241,11 +18106,6 @@ func (i PersistentVolumeClaimSpecPatchArgs) ToPersistentVolumeClaimSpecPatchOutp
 
 // PersistentVolumeClaimSpecPatchOutput is an output of PersistentVolumeClaimSpecPatch.
 type PersistentVolumeClaimSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimSpecPatchOutput) ToPersistentVolumeClaimSpecPatchOutput() PersistentVolumeClaimSpecPatchOutput {
@@ -19354,11 +18214,6 @@ func (i *ptrToPersistentVolumeClaimSpecPatch) ToPersistentVolumeClaimSpecPatchPt
 
 // PersistentVolumeClaimSpecPatchPtrOutput is an output of *PersistentVolumeClaimSpecPatch.
 type PersistentVolumeClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimSpecPatchPtrOutput) ToPersistentVolumeClaimSpecPatchPtrOutput() PersistentVolumeClaimSpecPatchPtrOutput {
@@ -19496,11 +18351,6 @@ func (i PersistentVolumeClaimStatusPatchArgs) ToPersistentVolumeClaimStatusPatch
 type PersistentVolumeClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimStatusPatchOutput) ToPersistentVolumeClaimStatusPatchOutput() PersistentVolumeClaimStatusPatchOutput {
 	return o
 }
@@ -19614,11 +18464,6 @@ func (i *ptrToPersistentVolumeClaimStatusPatch) ToPersistentVolumeClaimStatusPat
 type PersistentVolumeClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimStatusPatchPtrOutput) ToPersistentVolumeClaimStatusPatchPtrOutput() PersistentVolumeClaimStatusPatchPtrOutput {
 	return o
 }
@@ -19727,11 +18572,6 @@ func (i PersistentVolumeClaimTemplatePatchArgs) ToPersistentVolumeClaimTemplateP
 type PersistentVolumeClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimTemplatePatchOutput) ToPersistentVolumeClaimTemplatePatchOutput() PersistentVolumeClaimTemplatePatchOutput {
 	return o
 }
@@ -19805,11 +18645,6 @@ func (i *ptrToPersistentVolumeClaimTemplatePatch) ToPersistentVolumeClaimTemplat
 type PersistentVolumeClaimTemplatePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeClaimTemplatePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeClaimTemplatePatchPtrOutput) ToPersistentVolumeClaimTemplatePatchPtrOutput() PersistentVolumeClaimTemplatePatchPtrOutput {
 	return o
 }
@@ -19876,11 +18711,6 @@ func (i PersistentVolumeClaimVolumeSourcePatchArgs) ToPersistentVolumeClaimVolum
 
 // PersistentVolumeClaimVolumeSourcePatchOutput is an output of PersistentVolumeClaimVolumeSourcePatch.
 type PersistentVolumeClaimVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeClaimVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimVolumeSourcePatchOutput) ToPersistentVolumeClaimVolumeSourcePatchOutput() PersistentVolumeClaimVolumeSourcePatchOutput {
@@ -19954,11 +18784,6 @@ func (i *ptrToPersistentVolumeClaimVolumeSourcePatch) ToPersistentVolumeClaimVol
 
 // PersistentVolumeClaimVolumeSourcePatchPtrOutput is an output of *PersistentVolumeClaimVolumeSourcePatch.
 type PersistentVolumeClaimVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeClaimVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeClaimVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeClaimVolumeSourcePatchPtrOutput) ToPersistentVolumeClaimVolumeSourcePatchPtrOutput() PersistentVolumeClaimVolumeSourcePatchPtrOutput {
@@ -20143,11 +18968,6 @@ func (i PersistentVolumeSpecPatchArgs) ToPersistentVolumeSpecPatchOutputWithCont
 
 // PersistentVolumeSpecPatchOutput is an output of PersistentVolumeSpecPatch.
 type PersistentVolumeSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeSpecPatchOutput) ToPersistentVolumeSpecPatchOutput() PersistentVolumeSpecPatchOutput {
@@ -20366,11 +19186,6 @@ func (i *ptrToPersistentVolumeSpecPatch) ToPersistentVolumeSpecPatchPtrOutputWit
 
 // PersistentVolumeSpecPatchPtrOutput is an output of *PersistentVolumeSpecPatch.
 type PersistentVolumeSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PersistentVolumeSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PersistentVolumeSpecPatchPtrOutput) ToPersistentVolumeSpecPatchPtrOutput() PersistentVolumeSpecPatchPtrOutput {
@@ -20594,11 +19409,6 @@ func (i PersistentVolumeStatusPatchArgs) ToPersistentVolumeStatusPatchOutputWith
 type PersistentVolumeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PersistentVolumeStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeStatusPatchOutput) ToPersistentVolumeStatusPatchOutput() PersistentVolumeStatusPatchOutput {
 	return o
 }
@@ -20682,11 +19492,6 @@ func (i *ptrToPersistentVolumeStatusPatch) ToPersistentVolumeStatusPatchPtrOutpu
 type PersistentVolumeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PersistentVolumeStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PersistentVolumeStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PersistentVolumeStatusPatchPtrOutput) ToPersistentVolumeStatusPatchPtrOutput() PersistentVolumeStatusPatchPtrOutput {
 	return o
 }
@@ -20765,11 +19570,6 @@ func (i PhotonPersistentDiskVolumeSourcePatchArgs) ToPhotonPersistentDiskVolumeS
 type PhotonPersistentDiskVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PhotonPersistentDiskVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PhotonPersistentDiskVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o PhotonPersistentDiskVolumeSourcePatchOutput) ToPhotonPersistentDiskVolumeSourcePatchOutput() PhotonPersistentDiskVolumeSourcePatchOutput {
 	return o
 }
@@ -20841,11 +19641,6 @@ func (i *ptrToPhotonPersistentDiskVolumeSourcePatch) ToPhotonPersistentDiskVolum
 
 // PhotonPersistentDiskVolumeSourcePatchPtrOutput is an output of *PhotonPersistentDiskVolumeSourcePatch.
 type PhotonPersistentDiskVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PhotonPersistentDiskVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PhotonPersistentDiskVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o PhotonPersistentDiskVolumeSourcePatchPtrOutput) ToPhotonPersistentDiskVolumeSourcePatchPtrOutput() PhotonPersistentDiskVolumeSourcePatchPtrOutput {
@@ -20926,9 +19721,6 @@ func (i PodPatchTypeArgs) ToPodPatchTypeOutputWithContext(ctx context.Context) P
 type PodPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*PodPatchType)(nil)) }
-
-//go:noinline
 func (o PodPatchTypeOutput) ToPodPatchTypeOutput() PodPatchTypeOutput { return o }
 
 //go:noinline
@@ -21003,11 +19795,6 @@ func (i PodAffinityPatchArgs) ToPodAffinityPatchOutputWithContext(ctx context.Co
 type PodAffinityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodAffinityPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodAffinityPatch)(nil))
-}
-
-//go:noinline
 func (o PodAffinityPatchOutput) ToPodAffinityPatchOutput() PodAffinityPatchOutput { return o }
 
 //go:noinline
@@ -21077,11 +19864,6 @@ func (i *ptrToPodAffinityPatch) ToPodAffinityPatchPtrOutputWithContext(ctx conte
 
 // PodAffinityPatchPtrOutput is an output of *PodAffinityPatch.
 type PodAffinityPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodAffinityPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodAffinityPatch)(nil))
-}
 
 //go:noinline
 func (o PodAffinityPatchPtrOutput) ToPodAffinityPatchPtrOutput() PodAffinityPatchPtrOutput { return o }
@@ -21164,11 +19946,6 @@ func (i PodAffinityTermPatchArgs) ToPodAffinityTermPatchOutputWithContext(ctx co
 
 // PodAffinityTermPatchOutput is an output of PodAffinityTermPatch.
 type PodAffinityTermPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodAffinityTermPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodAffinityTermPatch)(nil))
-}
 
 //go:noinline
 func (o PodAffinityTermPatchOutput) ToPodAffinityTermPatchOutput() PodAffinityTermPatchOutput {
@@ -21264,11 +20041,6 @@ func (i *ptrToPodAffinityTermPatch) ToPodAffinityTermPatchPtrOutputWithContext(c
 type PodAffinityTermPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodAffinityTermPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodAffinityTermPatch)(nil))
-}
-
-//go:noinline
 func (o PodAffinityTermPatchPtrOutput) ToPodAffinityTermPatchPtrOutput() PodAffinityTermPatchPtrOutput {
 	return o
 }
@@ -21343,11 +20115,6 @@ func (i PodAffinityTermPatchArray) ToPodAffinityTermPatchArrayOutputWithContext(
 type PodAffinityTermPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodAffinityTermPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodAffinityTermPatch)(nil))
-}
-
-//go:noinline
 func (o PodAffinityTermPatchArrayOutput) ToPodAffinityTermPatchArrayOutput() PodAffinityTermPatchArrayOutput {
 	return o
 }
@@ -21404,11 +20171,6 @@ func (i PodAntiAffinityPatchArgs) ToPodAntiAffinityPatchOutputWithContext(ctx co
 
 // PodAntiAffinityPatchOutput is an output of PodAntiAffinityPatch.
 type PodAntiAffinityPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodAntiAffinityPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodAntiAffinityPatch)(nil))
-}
 
 //go:noinline
 func (o PodAntiAffinityPatchOutput) ToPodAntiAffinityPatchOutput() PodAntiAffinityPatchOutput {
@@ -21482,11 +20244,6 @@ func (i *ptrToPodAntiAffinityPatch) ToPodAntiAffinityPatchPtrOutputWithContext(c
 
 // PodAntiAffinityPatchPtrOutput is an output of *PodAntiAffinityPatch.
 type PodAntiAffinityPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodAntiAffinityPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodAntiAffinityPatch)(nil))
-}
 
 //go:noinline
 func (o PodAntiAffinityPatchPtrOutput) ToPodAntiAffinityPatchPtrOutput() PodAntiAffinityPatchPtrOutput {
@@ -21579,11 +20336,6 @@ func (i PodCertificateProjectionPatchArgs) ToPodCertificateProjectionPatchOutput
 
 // PodCertificateProjectionPatchOutput is an output of PodCertificateProjectionPatch.
 type PodCertificateProjectionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateProjectionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodCertificateProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o PodCertificateProjectionPatchOutput) ToPodCertificateProjectionPatchOutput() PodCertificateProjectionPatchOutput {
@@ -21687,11 +20439,6 @@ func (i *ptrToPodCertificateProjectionPatch) ToPodCertificateProjectionPatchPtrO
 
 // PodCertificateProjectionPatchPtrOutput is an output of *PodCertificateProjectionPatch.
 type PodCertificateProjectionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodCertificateProjectionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodCertificateProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o PodCertificateProjectionPatchPtrOutput) ToPodCertificateProjectionPatchPtrOutput() PodCertificateProjectionPatchPtrOutput {
@@ -21812,11 +20559,6 @@ func (i PodConditionPatchArgs) ToPodConditionPatchOutputWithContext(ctx context.
 type PodConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodConditionPatch)(nil))
-}
-
-//go:noinline
 func (o PodConditionPatchOutput) ToPodConditionPatchOutput() PodConditionPatchOutput { return o }
 
 //go:noinline
@@ -21889,11 +20631,6 @@ func (i PodConditionPatchArray) ToPodConditionPatchArrayOutputWithContext(ctx co
 type PodConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodConditionPatch)(nil))
-}
-
-//go:noinline
 func (o PodConditionPatchArrayOutput) ToPodConditionPatchArrayOutput() PodConditionPatchArrayOutput {
 	return o
 }
@@ -21954,11 +20691,6 @@ func (i PodDNSConfigPatchArgs) ToPodDNSConfigPatchOutputWithContext(ctx context.
 
 // PodDNSConfigPatchOutput is an output of PodDNSConfigPatch.
 type PodDNSConfigPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDNSConfigPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDNSConfigPatch)(nil))
-}
 
 //go:noinline
 func (o PodDNSConfigPatchOutput) ToPodDNSConfigPatchOutput() PodDNSConfigPatchOutput { return o }
@@ -22037,11 +20769,6 @@ func (i *ptrToPodDNSConfigPatch) ToPodDNSConfigPatchPtrOutputWithContext(ctx con
 type PodDNSConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDNSConfigPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDNSConfigPatch)(nil))
-}
-
-//go:noinline
 func (o PodDNSConfigPatchPtrOutput) ToPodDNSConfigPatchPtrOutput() PodDNSConfigPatchPtrOutput {
 	return o
 }
@@ -22115,11 +20842,6 @@ func (i PodDNSConfigOptionPatchArgs) ToPodDNSConfigOptionPatchOutputWithContext(
 type PodDNSConfigOptionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDNSConfigOptionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDNSConfigOptionPatch)(nil))
-}
-
-//go:noinline
 func (o PodDNSConfigOptionPatchOutput) ToPodDNSConfigOptionPatchOutput() PodDNSConfigOptionPatchOutput {
 	return o
 }
@@ -22167,11 +20889,6 @@ func (i PodDNSConfigOptionPatchArray) ToPodDNSConfigOptionPatchArrayOutputWithCo
 
 // PodDNSConfigOptionPatchArrayOutput is an output of []PodDNSConfigOptionPatch.
 type PodDNSConfigOptionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDNSConfigOptionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodDNSConfigOptionPatch)(nil))
-}
 
 //go:noinline
 func (o PodDNSConfigOptionPatchArrayOutput) ToPodDNSConfigOptionPatchArrayOutput() PodDNSConfigOptionPatchArrayOutput {
@@ -22230,11 +20947,6 @@ func (i PodExtendedResourceClaimStatusPatchArgs) ToPodExtendedResourceClaimStatu
 
 // PodExtendedResourceClaimStatusPatchOutput is an output of PodExtendedResourceClaimStatusPatch.
 type PodExtendedResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodExtendedResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodExtendedResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodExtendedResourceClaimStatusPatchOutput) ToPodExtendedResourceClaimStatusPatchOutput() PodExtendedResourceClaimStatusPatchOutput {
@@ -22310,11 +21022,6 @@ func (i *ptrToPodExtendedResourceClaimStatusPatch) ToPodExtendedResourceClaimSta
 type PodExtendedResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodExtendedResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodExtendedResourceClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodExtendedResourceClaimStatusPatchPtrOutput) ToPodExtendedResourceClaimStatusPatchPtrOutput() PodExtendedResourceClaimStatusPatchPtrOutput {
 	return o
 }
@@ -22377,9 +21084,6 @@ func (i PodIPPatchArgs) ToPodIPPatchOutputWithContext(ctx context.Context) PodIP
 type PodIPPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodIPPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodIPPatch)(nil)) }
-
-//go:noinline
 func (o PodIPPatchOutput) ToPodIPPatchOutput() PodIPPatchOutput { return o }
 
 //go:noinline
@@ -22416,9 +21120,6 @@ func (i PodIPPatchArray) ToPodIPPatchArrayOutputWithContext(ctx context.Context)
 
 // PodIPPatchArrayOutput is an output of []PodIPPatch.
 type PodIPPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodIPPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]PodIPPatch)(nil)) }
 
 //go:noinline
 func (o PodIPPatchArrayOutput) ToPodIPPatchArrayOutput() PodIPPatchArrayOutput { return o }
@@ -22469,9 +21170,6 @@ func (i PodOSPatchArgs) ToPodOSPatchOutputWithContext(ctx context.Context) PodOS
 
 // PodOSPatchOutput is an output of PodOSPatch.
 type PodOSPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodOSPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodOSPatch)(nil)) }
 
 //go:noinline
 func (o PodOSPatchOutput) ToPodOSPatchOutput() PodOSPatchOutput { return o }
@@ -22534,9 +21232,6 @@ func (i *ptrToPodOSPatch) ToPodOSPatchPtrOutputWithContext(ctx context.Context) 
 type PodOSPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodOSPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodOSPatch)(nil)) }
-
-//go:noinline
 func (o PodOSPatchPtrOutput) ToPodOSPatchPtrOutput() PodOSPatchPtrOutput { return o }
 
 //go:noinline
@@ -22592,11 +21287,6 @@ func (i PodReadinessGatePatchArgs) ToPodReadinessGatePatchOutputWithContext(ctx 
 type PodReadinessGatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodReadinessGatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodReadinessGatePatch)(nil))
-}
-
-//go:noinline
 func (o PodReadinessGatePatchOutput) ToPodReadinessGatePatchOutput() PodReadinessGatePatchOutput {
 	return o
 }
@@ -22639,11 +21329,6 @@ func (i PodReadinessGatePatchArray) ToPodReadinessGatePatchArrayOutputWithContex
 
 // PodReadinessGatePatchArrayOutput is an output of []PodReadinessGatePatch.
 type PodReadinessGatePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodReadinessGatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodReadinessGatePatch)(nil))
-}
 
 //go:noinline
 func (o PodReadinessGatePatchArrayOutput) ToPodReadinessGatePatchArrayOutput() PodReadinessGatePatchArrayOutput {
@@ -22712,11 +21397,6 @@ func (i PodResourceClaimPatchArgs) ToPodResourceClaimPatchOutputWithContext(ctx 
 type PodResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o PodResourceClaimPatchOutput) ToPodResourceClaimPatchOutput() PodResourceClaimPatchOutput {
 	return o
 }
@@ -22774,11 +21454,6 @@ func (i PodResourceClaimPatchArray) ToPodResourceClaimPatchArrayOutputWithContex
 
 // PodResourceClaimPatchArrayOutput is an output of []PodResourceClaimPatch.
 type PodResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o PodResourceClaimPatchArrayOutput) ToPodResourceClaimPatchArrayOutput() PodResourceClaimPatchArrayOutput {
@@ -22839,11 +21514,6 @@ func (i PodResourceClaimStatusPatchArgs) ToPodResourceClaimStatusPatchOutputWith
 type PodResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodResourceClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodResourceClaimStatusPatchOutput) ToPodResourceClaimStatusPatchOutput() PodResourceClaimStatusPatchOutput {
 	return o
 }
@@ -22891,11 +21561,6 @@ func (i PodResourceClaimStatusPatchArray) ToPodResourceClaimStatusPatchArrayOutp
 
 // PodResourceClaimStatusPatchArrayOutput is an output of []PodResourceClaimStatusPatch.
 type PodResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodResourceClaimStatusPatchArrayOutput) ToPodResourceClaimStatusPatchArrayOutput() PodResourceClaimStatusPatchArrayOutput {
@@ -22952,11 +21617,6 @@ func (i PodSchedulingGatePatchArgs) ToPodSchedulingGatePatchOutputWithContext(ct
 type PodSchedulingGatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingGatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingGatePatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingGatePatchOutput) ToPodSchedulingGatePatchOutput() PodSchedulingGatePatchOutput {
 	return o
 }
@@ -22999,11 +21659,6 @@ func (i PodSchedulingGatePatchArray) ToPodSchedulingGatePatchArrayOutputWithCont
 
 // PodSchedulingGatePatchArrayOutput is an output of []PodSchedulingGatePatch.
 type PodSchedulingGatePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingGatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodSchedulingGatePatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingGatePatchArrayOutput) ToPodSchedulingGatePatchArrayOutput() PodSchedulingGatePatchArrayOutput {
@@ -23058,11 +21713,6 @@ func (i PodSchedulingGroupPatchArgs) ToPodSchedulingGroupPatchOutputWithContext(
 
 // PodSchedulingGroupPatchOutput is an output of PodSchedulingGroupPatch.
 type PodSchedulingGroupPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingGroupPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingGroupPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingGroupPatchOutput) ToPodSchedulingGroupPatchOutput() PodSchedulingGroupPatchOutput {
@@ -23131,11 +21781,6 @@ func (i *ptrToPodSchedulingGroupPatch) ToPodSchedulingGroupPatchPtrOutputWithCon
 
 // PodSchedulingGroupPatchPtrOutput is an output of *PodSchedulingGroupPatch.
 type PodSchedulingGroupPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingGroupPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingGroupPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingGroupPatchPtrOutput) ToPodSchedulingGroupPatchPtrOutput() PodSchedulingGroupPatchPtrOutput {
@@ -23243,11 +21888,6 @@ func (i PodSecurityContextPatchArgs) ToPodSecurityContextPatchOutputWithContext(
 
 // PodSecurityContextPatchOutput is an output of PodSecurityContextPatch.
 type PodSecurityContextPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityContextPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityContextPatch)(nil))
-}
 
 //go:noinline
 func (o PodSecurityContextPatchOutput) ToPodSecurityContextPatchOutput() PodSecurityContextPatchOutput {
@@ -23376,11 +22016,6 @@ func (i *ptrToPodSecurityContextPatch) ToPodSecurityContextPatchPtrOutputWithCon
 
 // PodSecurityContextPatchPtrOutput is an output of *PodSecurityContextPatch.
 type PodSecurityContextPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityContextPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityContextPatch)(nil))
-}
 
 //go:noinline
 func (o PodSecurityContextPatchPtrOutput) ToPodSecurityContextPatchPtrOutput() PodSecurityContextPatchPtrOutput {
@@ -23672,9 +22307,6 @@ func (i PodSpecPatchArgs) ToPodSpecPatchOutputWithContext(ctx context.Context) P
 type PodSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodSpecPatch)(nil)) }
-
-//go:noinline
 func (o PodSpecPatchOutput) ToPodSpecPatchOutput() PodSpecPatchOutput { return o }
 
 //go:noinline
@@ -23950,9 +22582,6 @@ func (i *ptrToPodSpecPatch) ToPodSpecPatchPtrOutputWithContext(ctx context.Conte
 
 // PodSpecPatchPtrOutput is an output of *PodSpecPatch.
 type PodSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodSpecPatch)(nil)) }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) ToPodSpecPatchPtrOutput() PodSpecPatchPtrOutput { return o }
@@ -24307,9 +22936,6 @@ func (i PodStatusPatchArgs) ToPodStatusPatchOutputWithContext(ctx context.Contex
 type PodStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodStatusPatch)(nil)) }
-
-//go:noinline
 func (o PodStatusPatchOutput) ToPodStatusPatchOutput() PodStatusPatchOutput { return o }
 
 //go:noinline
@@ -24477,9 +23103,6 @@ func (i *ptrToPodStatusPatch) ToPodStatusPatchPtrOutputWithContext(ctx context.C
 
 // PodStatusPatchPtrOutput is an output of *PodStatusPatch.
 type PodStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodStatusPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*PodStatusPatch)(nil)) }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) ToPodStatusPatchPtrOutput() PodStatusPatchPtrOutput { return o }
@@ -24656,11 +23279,6 @@ func (i PodTemplatePatchTypeArgs) ToPodTemplatePatchTypeOutputWithContext(ctx co
 type PodTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplatePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodTemplatePatchType)(nil))
-}
-
-//go:noinline
 func (o PodTemplatePatchTypeOutput) ToPodTemplatePatchTypeOutput() PodTemplatePatchTypeOutput {
 	return o
 }
@@ -24732,11 +23350,6 @@ func (i PodTemplateSpecPatchArgs) ToPodTemplateSpecPatchOutputWithContext(ctx co
 
 // PodTemplateSpecPatchOutput is an output of PodTemplateSpecPatch.
 type PodTemplateSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodTemplateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodTemplateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodTemplateSpecPatchOutput) ToPodTemplateSpecPatchOutput() PodTemplateSpecPatchOutput {
@@ -24812,11 +23425,6 @@ func (i *ptrToPodTemplateSpecPatch) ToPodTemplateSpecPatchPtrOutputWithContext(c
 type PodTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodTemplateSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodTemplateSpecPatchPtrOutput) ToPodTemplateSpecPatchPtrOutput() PodTemplateSpecPatchPtrOutput {
 	return o
 }
@@ -24889,11 +23497,6 @@ func (i PodVolumeHealthPatchArgs) ToPodVolumeHealthPatchOutputWithContext(ctx co
 type PodVolumeHealthPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodVolumeHealthPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodVolumeHealthPatch)(nil))
-}
-
-//go:noinline
 func (o PodVolumeHealthPatchOutput) ToPodVolumeHealthPatchOutput() PodVolumeHealthPatchOutput {
 	return o
 }
@@ -24946,11 +23549,6 @@ func (i PodVolumeHealthPatchArray) ToPodVolumeHealthPatchArrayOutputWithContext(
 
 // PodVolumeHealthPatchArrayOutput is an output of []PodVolumeHealthPatch.
 type PodVolumeHealthPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodVolumeHealthPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodVolumeHealthPatch)(nil))
-}
 
 //go:noinline
 func (o PodVolumeHealthPatchArrayOutput) ToPodVolumeHealthPatchArrayOutput() PodVolumeHealthPatchArrayOutput {
@@ -25013,9 +23611,6 @@ func (i PortStatusPatchArgs) ToPortStatusPatchOutputWithContext(ctx context.Cont
 type PortStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PortStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PortStatusPatch)(nil)) }
-
-//go:noinline
 func (o PortStatusPatchOutput) ToPortStatusPatchOutput() PortStatusPatchOutput { return o }
 
 //go:noinline
@@ -25064,11 +23659,6 @@ func (i PortStatusPatchArray) ToPortStatusPatchArrayOutputWithContext(ctx contex
 
 // PortStatusPatchArrayOutput is an output of []PortStatusPatch.
 type PortStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PortStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PortStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PortStatusPatchArrayOutput) ToPortStatusPatchArrayOutput() PortStatusPatchArrayOutput {
@@ -25131,11 +23721,6 @@ func (i PortworxVolumeSourcePatchArgs) ToPortworxVolumeSourcePatchOutputWithCont
 
 // PortworxVolumeSourcePatchOutput is an output of PortworxVolumeSourcePatch.
 type PortworxVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PortworxVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PortworxVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o PortworxVolumeSourcePatchOutput) ToPortworxVolumeSourcePatchOutput() PortworxVolumeSourcePatchOutput {
@@ -25216,11 +23801,6 @@ func (i *ptrToPortworxVolumeSourcePatch) ToPortworxVolumeSourcePatchPtrOutputWit
 type PortworxVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PortworxVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PortworxVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o PortworxVolumeSourcePatchPtrOutput) ToPortworxVolumeSourcePatchPtrOutput() PortworxVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -25294,11 +23874,6 @@ func (i PreferredSchedulingTermPatchArgs) ToPreferredSchedulingTermPatchOutputWi
 type PreferredSchedulingTermPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PreferredSchedulingTermPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PreferredSchedulingTermPatch)(nil))
-}
-
-//go:noinline
 func (o PreferredSchedulingTermPatchOutput) ToPreferredSchedulingTermPatchOutput() PreferredSchedulingTermPatchOutput {
 	return o
 }
@@ -25346,11 +23921,6 @@ func (i PreferredSchedulingTermPatchArray) ToPreferredSchedulingTermPatchArrayOu
 
 // PreferredSchedulingTermPatchArrayOutput is an output of []PreferredSchedulingTermPatch.
 type PreferredSchedulingTermPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PreferredSchedulingTermPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PreferredSchedulingTermPatch)(nil))
-}
 
 //go:noinline
 func (o PreferredSchedulingTermPatchArrayOutput) ToPreferredSchedulingTermPatchArrayOutput() PreferredSchedulingTermPatchArrayOutput {
@@ -25439,9 +24009,6 @@ func (i ProbePatchArgs) ToProbePatchOutputWithContext(ctx context.Context) Probe
 
 // ProbePatchOutput is an output of ProbePatch.
 type ProbePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ProbePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ProbePatch)(nil)) }
 
 //go:noinline
 func (o ProbePatchOutput) ToProbePatchOutput() ProbePatchOutput { return o }
@@ -25547,9 +24114,6 @@ func (i *ptrToProbePatch) ToProbePatchPtrOutputWithContext(ctx context.Context) 
 
 // ProbePatchPtrOutput is an output of *ProbePatch.
 type ProbePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ProbePatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ProbePatch)(nil)) }
 
 //go:noinline
 func (o ProbePatchPtrOutput) ToProbePatchPtrOutput() ProbePatchPtrOutput { return o }
@@ -25660,11 +24224,6 @@ func (i ProjectedVolumeSourcePatchArgs) ToProjectedVolumeSourcePatchOutputWithCo
 type ProjectedVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ProjectedVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ProjectedVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ProjectedVolumeSourcePatchOutput) ToProjectedVolumeSourcePatchOutput() ProjectedVolumeSourcePatchOutput {
 	return o
 }
@@ -25741,11 +24300,6 @@ func (i *ptrToProjectedVolumeSourcePatch) ToProjectedVolumeSourcePatchPtrOutputW
 
 // ProjectedVolumeSourcePatchPtrOutput is an output of *ProjectedVolumeSourcePatch.
 type ProjectedVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ProjectedVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ProjectedVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ProjectedVolumeSourcePatchPtrOutput) ToProjectedVolumeSourcePatchPtrOutput() ProjectedVolumeSourcePatchPtrOutput {
@@ -25835,11 +24389,6 @@ func (i QuobyteVolumeSourcePatchArgs) ToQuobyteVolumeSourcePatchOutputWithContex
 
 // QuobyteVolumeSourcePatchOutput is an output of QuobyteVolumeSourcePatch.
 type QuobyteVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QuobyteVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*QuobyteVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o QuobyteVolumeSourcePatchOutput) ToQuobyteVolumeSourcePatchOutput() QuobyteVolumeSourcePatchOutput {
@@ -25933,11 +24482,6 @@ func (i *ptrToQuobyteVolumeSourcePatch) ToQuobyteVolumeSourcePatchPtrOutputWithC
 
 // QuobyteVolumeSourcePatchPtrOutput is an output of *QuobyteVolumeSourcePatch.
 type QuobyteVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QuobyteVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*QuobyteVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o QuobyteVolumeSourcePatchPtrOutput) ToQuobyteVolumeSourcePatchPtrOutput() QuobyteVolumeSourcePatchPtrOutput {
@@ -26052,11 +24596,6 @@ func (i RBDPersistentVolumeSourcePatchArgs) ToRBDPersistentVolumeSourcePatchOutp
 type RBDPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RBDPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RBDPersistentVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o RBDPersistentVolumeSourcePatchOutput) ToRBDPersistentVolumeSourcePatchOutput() RBDPersistentVolumeSourcePatchOutput {
 	return o
 }
@@ -26158,11 +24697,6 @@ func (i *ptrToRBDPersistentVolumeSourcePatch) ToRBDPersistentVolumeSourcePatchPt
 
 // RBDPersistentVolumeSourcePatchPtrOutput is an output of *RBDPersistentVolumeSourcePatch.
 type RBDPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RBDPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RBDPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o RBDPersistentVolumeSourcePatchPtrOutput) ToRBDPersistentVolumeSourcePatchPtrOutput() RBDPersistentVolumeSourcePatchPtrOutput {
@@ -26287,11 +24821,6 @@ func (i RBDVolumeSourcePatchArgs) ToRBDVolumeSourcePatchOutputWithContext(ctx co
 type RBDVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RBDVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RBDVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o RBDVolumeSourcePatchOutput) ToRBDVolumeSourcePatchOutput() RBDVolumeSourcePatchOutput {
 	return o
 }
@@ -26393,11 +24922,6 @@ func (i *ptrToRBDVolumeSourcePatch) ToRBDVolumeSourcePatchPtrOutputWithContext(c
 
 // RBDVolumeSourcePatchPtrOutput is an output of *RBDVolumeSourcePatch.
 type RBDVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RBDVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RBDVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o RBDVolumeSourcePatchPtrOutput) ToRBDVolumeSourcePatchPtrOutput() RBDVolumeSourcePatchPtrOutput {
@@ -26510,11 +25034,6 @@ func (i ReplicationControllerPatchTypeArgs) ToReplicationControllerPatchTypeOutp
 type ReplicationControllerPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerPatchType)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerPatchTypeOutput) ToReplicationControllerPatchTypeOutput() ReplicationControllerPatchTypeOutput {
 	return o
 }
@@ -26605,11 +25124,6 @@ func (i ReplicationControllerConditionPatchArgs) ToReplicationControllerConditio
 type ReplicationControllerConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerConditionPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerConditionPatchOutput) ToReplicationControllerConditionPatchOutput() ReplicationControllerConditionPatchOutput {
 	return o
 }
@@ -26672,11 +25186,6 @@ func (i ReplicationControllerConditionPatchArray) ToReplicationControllerConditi
 
 // ReplicationControllerConditionPatchArrayOutput is an output of []ReplicationControllerConditionPatch.
 type ReplicationControllerConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicationControllerConditionPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerConditionPatchArrayOutput) ToReplicationControllerConditionPatchArrayOutput() ReplicationControllerConditionPatchArrayOutput {
@@ -26743,11 +25252,6 @@ func (i ReplicationControllerSpecPatchArgs) ToReplicationControllerSpecPatchOutp
 
 // ReplicationControllerSpecPatchOutput is an output of ReplicationControllerSpecPatch.
 type ReplicationControllerSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerSpecPatchOutput) ToReplicationControllerSpecPatchOutput() ReplicationControllerSpecPatchOutput {
@@ -26831,11 +25335,6 @@ func (i *ptrToReplicationControllerSpecPatch) ToReplicationControllerSpecPatchPt
 
 // ReplicationControllerSpecPatchPtrOutput is an output of *ReplicationControllerSpecPatch.
 type ReplicationControllerSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicationControllerSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicationControllerSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicationControllerSpecPatchPtrOutput) ToReplicationControllerSpecPatchPtrOutput() ReplicationControllerSpecPatchPtrOutput {
@@ -26932,11 +25431,6 @@ func (i ReplicationControllerStatusPatchArgs) ToReplicationControllerStatusPatch
 type ReplicationControllerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicationControllerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerStatusPatchOutput) ToReplicationControllerStatusPatchOutput() ReplicationControllerStatusPatchOutput {
 	return o
 }
@@ -27030,11 +25524,6 @@ func (i *ptrToReplicationControllerStatusPatch) ToReplicationControllerStatusPat
 type ReplicationControllerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicationControllerStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicationControllerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicationControllerStatusPatchPtrOutput) ToReplicationControllerStatusPatchPtrOutput() ReplicationControllerStatusPatchPtrOutput {
 	return o
 }
@@ -27123,11 +25612,6 @@ func (i ResourceClaimPatchArgs) ToResourceClaimPatchOutputWithContext(ctx contex
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchOutput) ToResourceClaimPatchOutput() ResourceClaimPatchOutput { return o }
 
 //go:noinline
@@ -27173,11 +25657,6 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 
 // ResourceClaimPatchArrayOutput is an output of []ResourceClaimPatch.
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchArrayOutput) ToResourceClaimPatchArrayOutput() ResourceClaimPatchArrayOutput {
@@ -27240,11 +25719,6 @@ func (i ResourceFieldSelectorPatchArgs) ToResourceFieldSelectorPatchOutputWithCo
 
 // ResourceFieldSelectorPatchOutput is an output of ResourceFieldSelectorPatch.
 type ResourceFieldSelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceFieldSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceFieldSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceFieldSelectorPatchOutput) ToResourceFieldSelectorPatchOutput() ResourceFieldSelectorPatchOutput {
@@ -27325,11 +25799,6 @@ func (i *ptrToResourceFieldSelectorPatch) ToResourceFieldSelectorPatchPtrOutputW
 type ResourceFieldSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceFieldSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceFieldSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceFieldSelectorPatchPtrOutput) ToResourceFieldSelectorPatchPtrOutput() ResourceFieldSelectorPatchPtrOutput {
 	return o
 }
@@ -27407,11 +25876,6 @@ func (i ResourceHealthPatchArgs) ToResourceHealthPatchOutputWithContext(ctx cont
 type ResourceHealthPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceHealthPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceHealthPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceHealthPatchOutput) ToResourceHealthPatchOutput() ResourceHealthPatchOutput { return o }
 
 //go:noinline
@@ -27462,11 +25926,6 @@ func (i ResourceHealthPatchArray) ToResourceHealthPatchArrayOutputWithContext(ct
 
 // ResourceHealthPatchArrayOutput is an output of []ResourceHealthPatch.
 type ResourceHealthPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceHealthPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceHealthPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceHealthPatchArrayOutput) ToResourceHealthPatchArrayOutput() ResourceHealthPatchArrayOutput {
@@ -27537,11 +25996,6 @@ func (i ResourceQuotaPatchTypeArgs) ToResourceQuotaPatchTypeOutputWithContext(ct
 
 // ResourceQuotaPatchTypeOutput is an output of ResourceQuotaPatchType.
 type ResourceQuotaPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceQuotaPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceQuotaPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceQuotaPatchTypeOutput) ToResourceQuotaPatchTypeOutput() ResourceQuotaPatchTypeOutput {
@@ -27626,11 +26080,6 @@ func (i ResourceQuotaSpecPatchArgs) ToResourceQuotaSpecPatchOutputWithContext(ct
 type ResourceQuotaSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceQuotaSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaSpecPatchOutput) ToResourceQuotaSpecPatchOutput() ResourceQuotaSpecPatchOutput {
 	return o
 }
@@ -27709,11 +26158,6 @@ func (i *ptrToResourceQuotaSpecPatch) ToResourceQuotaSpecPatchPtrOutputWithConte
 type ResourceQuotaSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceQuotaSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaSpecPatchPtrOutput) ToResourceQuotaSpecPatchPtrOutput() ResourceQuotaSpecPatchPtrOutput {
 	return o
 }
@@ -27785,11 +26229,6 @@ func (i ResourceQuotaStatusPatchArgs) ToResourceQuotaStatusPatchOutputWithContex
 
 // ResourceQuotaStatusPatchOutput is an output of ResourceQuotaStatusPatch.
 type ResourceQuotaStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceQuotaStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceQuotaStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceQuotaStatusPatchOutput) ToResourceQuotaStatusPatchOutput() ResourceQuotaStatusPatchOutput {
@@ -27865,11 +26304,6 @@ func (i *ptrToResourceQuotaStatusPatch) ToResourceQuotaStatusPatchPtrOutputWithC
 type ResourceQuotaStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceQuotaStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceQuotaStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceQuotaStatusPatchPtrOutput) ToResourceQuotaStatusPatchPtrOutput() ResourceQuotaStatusPatchPtrOutput {
 	return o
 }
@@ -27940,11 +26374,6 @@ func (i ResourceRequirementsPatchArgs) ToResourceRequirementsPatchOutputWithCont
 
 // ResourceRequirementsPatchOutput is an output of ResourceRequirementsPatch.
 type ResourceRequirementsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceRequirementsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceRequirementsPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceRequirementsPatchOutput) ToResourceRequirementsPatchOutput() ResourceRequirementsPatchOutput {
@@ -28025,11 +26454,6 @@ func (i *ptrToResourceRequirementsPatch) ToResourceRequirementsPatchPtrOutputWit
 type ResourceRequirementsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceRequirementsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceRequirementsPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceRequirementsPatchPtrOutput) ToResourceRequirementsPatchPtrOutput() ResourceRequirementsPatchPtrOutput {
 	return o
 }
@@ -28103,11 +26527,6 @@ func (i ResourceStatusPatchArgs) ToResourceStatusPatchOutputWithContext(ctx cont
 type ResourceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceStatusPatchOutput) ToResourceStatusPatchOutput() ResourceStatusPatchOutput { return o }
 
 //go:noinline
@@ -28153,11 +26572,6 @@ func (i ResourceStatusPatchArray) ToResourceStatusPatchArrayOutputWithContext(ct
 
 // ResourceStatusPatchArrayOutput is an output of []ResourceStatusPatch.
 type ResourceStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceStatusPatchArrayOutput) ToResourceStatusPatchArrayOutput() ResourceStatusPatchArrayOutput {
@@ -28224,11 +26638,6 @@ func (i SELinuxOptionsPatchArgs) ToSELinuxOptionsPatchOutputWithContext(ctx cont
 
 // SELinuxOptionsPatchOutput is an output of SELinuxOptionsPatch.
 type SELinuxOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SELinuxOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SELinuxOptionsPatchOutput) ToSELinuxOptionsPatchOutput() SELinuxOptionsPatchOutput { return o }
@@ -28310,11 +26719,6 @@ func (i *ptrToSELinuxOptionsPatch) ToSELinuxOptionsPatchPtrOutputWithContext(ctx
 
 // SELinuxOptionsPatchPtrOutput is an output of *SELinuxOptionsPatch.
 type SELinuxOptionsPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SELinuxOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SELinuxOptionsPatchPtrOutput) ToSELinuxOptionsPatchPtrOutput() SELinuxOptionsPatchPtrOutput {
@@ -28425,11 +26829,6 @@ func (i ScaleIOPersistentVolumeSourcePatchArgs) ToScaleIOPersistentVolumeSourceP
 
 // ScaleIOPersistentVolumeSourcePatchOutput is an output of ScaleIOPersistentVolumeSourcePatch.
 type ScaleIOPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleIOPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScaleIOPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ScaleIOPersistentVolumeSourcePatchOutput) ToScaleIOPersistentVolumeSourcePatchOutput() ScaleIOPersistentVolumeSourcePatchOutput {
@@ -28543,11 +26942,6 @@ func (i *ptrToScaleIOPersistentVolumeSourcePatch) ToScaleIOPersistentVolumeSourc
 
 // ScaleIOPersistentVolumeSourcePatchPtrOutput is an output of *ScaleIOPersistentVolumeSourcePatch.
 type ScaleIOPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleIOPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScaleIOPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o ScaleIOPersistentVolumeSourcePatchPtrOutput) ToScaleIOPersistentVolumeSourcePatchPtrOutput() ScaleIOPersistentVolumeSourcePatchPtrOutput {
@@ -28690,11 +27084,6 @@ func (i ScaleIOVolumeSourcePatchArgs) ToScaleIOVolumeSourcePatchOutputWithContex
 type ScaleIOVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleIOVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScaleIOVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ScaleIOVolumeSourcePatchOutput) ToScaleIOVolumeSourcePatchOutput() ScaleIOVolumeSourcePatchOutput {
 	return o
 }
@@ -28808,11 +27197,6 @@ func (i *ptrToScaleIOVolumeSourcePatch) ToScaleIOVolumeSourcePatchPtrOutputWithC
 type ScaleIOVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleIOVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScaleIOVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o ScaleIOVolumeSourcePatchPtrOutput) ToScaleIOVolumeSourcePatchPtrOutput() ScaleIOVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -28917,11 +27301,6 @@ func (i ScopeSelectorPatchArgs) ToScopeSelectorPatchOutputWithContext(ctx contex
 type ScopeSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScopeSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScopeSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o ScopeSelectorPatchOutput) ToScopeSelectorPatchOutput() ScopeSelectorPatchOutput { return o }
 
 //go:noinline
@@ -28986,11 +27365,6 @@ func (i *ptrToScopeSelectorPatch) ToScopeSelectorPatchPtrOutputWithContext(ctx c
 
 // ScopeSelectorPatchPtrOutput is an output of *ScopeSelectorPatch.
 type ScopeSelectorPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScopeSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScopeSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o ScopeSelectorPatchPtrOutput) ToScopeSelectorPatchPtrOutput() ScopeSelectorPatchPtrOutput {
@@ -29060,11 +27434,6 @@ func (i ScopedResourceSelectorRequirementPatchArgs) ToScopedResourceSelectorRequ
 type ScopedResourceSelectorRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScopedResourceSelectorRequirementPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScopedResourceSelectorRequirementPatch)(nil))
-}
-
-//go:noinline
 func (o ScopedResourceSelectorRequirementPatchOutput) ToScopedResourceSelectorRequirementPatchOutput() ScopedResourceSelectorRequirementPatchOutput {
 	return o
 }
@@ -29117,11 +27486,6 @@ func (i ScopedResourceSelectorRequirementPatchArray) ToScopedResourceSelectorReq
 
 // ScopedResourceSelectorRequirementPatchArrayOutput is an output of []ScopedResourceSelectorRequirementPatch.
 type ScopedResourceSelectorRequirementPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScopedResourceSelectorRequirementPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ScopedResourceSelectorRequirementPatch)(nil))
-}
 
 //go:noinline
 func (o ScopedResourceSelectorRequirementPatchArrayOutput) ToScopedResourceSelectorRequirementPatchArrayOutput() ScopedResourceSelectorRequirementPatchArrayOutput {
@@ -29180,11 +27544,6 @@ func (i SeccompProfilePatchArgs) ToSeccompProfilePatchOutputWithContext(ctx cont
 
 // SeccompProfilePatchOutput is an output of SeccompProfilePatch.
 type SeccompProfilePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SeccompProfilePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SeccompProfilePatch)(nil))
-}
 
 //go:noinline
 func (o SeccompProfilePatchOutput) ToSeccompProfilePatchOutput() SeccompProfilePatchOutput { return o }
@@ -29256,11 +27615,6 @@ func (i *ptrToSeccompProfilePatch) ToSeccompProfilePatchPtrOutputWithContext(ctx
 
 // SeccompProfilePatchPtrOutput is an output of *SeccompProfilePatch.
 type SeccompProfilePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SeccompProfilePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SeccompProfilePatch)(nil))
-}
 
 //go:noinline
 func (o SeccompProfilePatchPtrOutput) ToSeccompProfilePatchPtrOutput() SeccompProfilePatchPtrOutput {
@@ -29349,9 +27703,6 @@ func (i SecretPatchTypeArgs) ToSecretPatchTypeOutputWithContext(ctx context.Cont
 type SecretPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*SecretPatchType)(nil)) }
-
-//go:noinline
 func (o SecretPatchTypeOutput) ToSecretPatchTypeOutput() SecretPatchTypeOutput { return o }
 
 //go:noinline
@@ -29438,11 +27789,6 @@ func (i SecretEnvSourcePatchArgs) ToSecretEnvSourcePatchOutputWithContext(ctx co
 type SecretEnvSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretEnvSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecretEnvSourcePatch)(nil))
-}
-
-//go:noinline
 func (o SecretEnvSourcePatchOutput) ToSecretEnvSourcePatchOutput() SecretEnvSourcePatchOutput {
 	return o
 }
@@ -29516,11 +27862,6 @@ func (i *ptrToSecretEnvSourcePatch) ToSecretEnvSourcePatchPtrOutputWithContext(c
 type SecretEnvSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretEnvSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretEnvSourcePatch)(nil))
-}
-
-//go:noinline
 func (o SecretEnvSourcePatchPtrOutput) ToSecretEnvSourcePatchPtrOutput() SecretEnvSourcePatchPtrOutput {
 	return o
 }
@@ -29591,11 +27932,6 @@ func (i SecretKeySelectorPatchArgs) ToSecretKeySelectorPatchOutputWithContext(ct
 
 // SecretKeySelectorPatchOutput is an output of SecretKeySelectorPatch.
 type SecretKeySelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretKeySelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecretKeySelectorPatch)(nil))
-}
 
 //go:noinline
 func (o SecretKeySelectorPatchOutput) ToSecretKeySelectorPatchOutput() SecretKeySelectorPatchOutput {
@@ -29676,11 +28012,6 @@ func (i *ptrToSecretKeySelectorPatch) ToSecretKeySelectorPatchPtrOutputWithConte
 type SecretKeySelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretKeySelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretKeySelectorPatch)(nil))
-}
-
-//go:noinline
 func (o SecretKeySelectorPatchPtrOutput) ToSecretKeySelectorPatchPtrOutput() SecretKeySelectorPatchPtrOutput {
 	return o
 }
@@ -29756,11 +28087,6 @@ func (i SecretProjectionPatchArgs) ToSecretProjectionPatchOutputWithContext(ctx 
 
 // SecretProjectionPatchOutput is an output of SecretProjectionPatch.
 type SecretProjectionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretProjectionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecretProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o SecretProjectionPatchOutput) ToSecretProjectionPatchOutput() SecretProjectionPatchOutput {
@@ -29841,11 +28167,6 @@ func (i *ptrToSecretProjectionPatch) ToSecretProjectionPatchPtrOutputWithContext
 type SecretProjectionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretProjectionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretProjectionPatch)(nil))
-}
-
-//go:noinline
 func (o SecretProjectionPatchPtrOutput) ToSecretProjectionPatchPtrOutput() SecretProjectionPatchPtrOutput {
 	return o
 }
@@ -29919,11 +28240,6 @@ func (i SecretReferencePatchArgs) ToSecretReferencePatchOutputWithContext(ctx co
 type SecretReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecretReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecretReferencePatch)(nil))
-}
-
-//go:noinline
 func (o SecretReferencePatchOutput) ToSecretReferencePatchOutput() SecretReferencePatchOutput {
 	return o
 }
@@ -29995,11 +28311,6 @@ func (i *ptrToSecretReferencePatch) ToSecretReferencePatchPtrOutputWithContext(c
 
 // SecretReferencePatchPtrOutput is an output of *SecretReferencePatch.
 type SecretReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretReferencePatch)(nil))
-}
 
 //go:noinline
 func (o SecretReferencePatchPtrOutput) ToSecretReferencePatchPtrOutput() SecretReferencePatchPtrOutput {
@@ -30080,11 +28391,6 @@ func (i SecretVolumeSourcePatchArgs) ToSecretVolumeSourcePatchOutputWithContext(
 
 // SecretVolumeSourcePatchOutput is an output of SecretVolumeSourcePatch.
 type SecretVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecretVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o SecretVolumeSourcePatchOutput) ToSecretVolumeSourcePatchOutput() SecretVolumeSourcePatchOutput {
@@ -30173,11 +28479,6 @@ func (i *ptrToSecretVolumeSourcePatch) ToSecretVolumeSourcePatchPtrOutputWithCon
 
 // SecretVolumeSourcePatchPtrOutput is an output of *SecretVolumeSourcePatch.
 type SecretVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecretVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecretVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o SecretVolumeSourcePatchPtrOutput) ToSecretVolumeSourcePatchPtrOutput() SecretVolumeSourcePatchPtrOutput {
@@ -30303,11 +28604,6 @@ func (i SecurityContextPatchArgs) ToSecurityContextPatchOutputWithContext(ctx co
 type SecurityContextPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SecurityContextPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SecurityContextPatch)(nil))
-}
-
-//go:noinline
 func (o SecurityContextPatchOutput) ToSecurityContextPatchOutput() SecurityContextPatchOutput {
 	return o
 }
@@ -30429,11 +28725,6 @@ func (i *ptrToSecurityContextPatch) ToSecurityContextPatchPtrOutputWithContext(c
 
 // SecurityContextPatchPtrOutput is an output of *SecurityContextPatch.
 type SecurityContextPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SecurityContextPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SecurityContextPatch)(nil))
-}
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) ToSecurityContextPatchPtrOutput() SecurityContextPatchPtrOutput {
@@ -30564,11 +28855,6 @@ func (i ServicePatchTypeArgs) ToServicePatchTypeOutputWithContext(ctx context.Co
 type ServicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServicePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServicePatchType)(nil))
-}
-
-//go:noinline
 func (o ServicePatchTypeOutput) ToServicePatchTypeOutput() ServicePatchTypeOutput { return o }
 
 //go:noinline
@@ -30659,11 +28945,6 @@ func (i ServiceAccountPatchTypeArgs) ToServiceAccountPatchTypeOutputWithContext(
 
 // ServiceAccountPatchTypeOutput is an output of ServiceAccountPatchType.
 type ServiceAccountPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountPatchType)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountPatchTypeOutput) ToServiceAccountPatchTypeOutput() ServiceAccountPatchTypeOutput {
@@ -30757,11 +29038,6 @@ func (i ServiceAccountTokenProjectionPatchArgs) ToServiceAccountTokenProjectionP
 type ServiceAccountTokenProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceAccountTokenProjectionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountTokenProjectionPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceAccountTokenProjectionPatchOutput) ToServiceAccountTokenProjectionPatchOutput() ServiceAccountTokenProjectionPatchOutput {
 	return o
 }
@@ -30843,11 +29119,6 @@ func (i *ptrToServiceAccountTokenProjectionPatch) ToServiceAccountTokenProjectio
 
 // ServiceAccountTokenProjectionPatchPtrOutput is an output of *ServiceAccountTokenProjectionPatch.
 type ServiceAccountTokenProjectionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountTokenProjectionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceAccountTokenProjectionPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountTokenProjectionPatchPtrOutput) ToServiceAccountTokenProjectionPatchPtrOutput() ServiceAccountTokenProjectionPatchPtrOutput {
@@ -30942,11 +29213,6 @@ func (i ServicePortPatchArgs) ToServicePortPatchOutputWithContext(ctx context.Co
 type ServicePortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServicePortPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServicePortPatch)(nil))
-}
-
-//go:noinline
 func (o ServicePortPatchOutput) ToServicePortPatchOutput() ServicePortPatchOutput { return o }
 
 //go:noinline
@@ -31012,11 +29278,6 @@ func (i ServicePortPatchArray) ToServicePortPatchArrayOutputWithContext(ctx cont
 
 // ServicePortPatchArrayOutput is an output of []ServicePortPatch.
 type ServicePortPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServicePortPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ServicePortPatch)(nil))
-}
 
 //go:noinline
 func (o ServicePortPatchArrayOutput) ToServicePortPatchArrayOutput() ServicePortPatchArrayOutput {
@@ -31153,11 +29414,6 @@ func (i ServiceSpecPatchArgs) ToServiceSpecPatchOutputWithContext(ctx context.Co
 
 // ServiceSpecPatchOutput is an output of ServiceSpecPatch.
 type ServiceSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceSpecPatchOutput) ToServiceSpecPatchOutput() ServiceSpecPatchOutput { return o }
@@ -31331,11 +29587,6 @@ func (i *ptrToServiceSpecPatch) ToServiceSpecPatchPtrOutputWithContext(ctx conte
 type ServiceSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceSpecPatchPtrOutput) ToServiceSpecPatchPtrOutput() ServiceSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -31502,11 +29753,6 @@ func (i ServiceStatusPatchArgs) ToServiceStatusPatchOutputWithContext(ctx contex
 type ServiceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceStatusPatchOutput) ToServiceStatusPatchOutput() ServiceStatusPatchOutput { return o }
 
 //go:noinline
@@ -31578,11 +29824,6 @@ func (i *ptrToServiceStatusPatch) ToServiceStatusPatchPtrOutputWithContext(ctx c
 type ServiceStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceStatusPatchPtrOutput) ToServiceStatusPatchPtrOutput() ServiceStatusPatchPtrOutput {
 	return o
 }
@@ -31645,11 +29886,6 @@ func (i SessionAffinityConfigPatchArgs) ToSessionAffinityConfigPatchOutputWithCo
 
 // SessionAffinityConfigPatchOutput is an output of SessionAffinityConfigPatch.
 type SessionAffinityConfigPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SessionAffinityConfigPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SessionAffinityConfigPatch)(nil))
-}
 
 //go:noinline
 func (o SessionAffinityConfigPatchOutput) ToSessionAffinityConfigPatchOutput() SessionAffinityConfigPatchOutput {
@@ -31720,11 +29956,6 @@ func (i *ptrToSessionAffinityConfigPatch) ToSessionAffinityConfigPatchPtrOutputW
 type SessionAffinityConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SessionAffinityConfigPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SessionAffinityConfigPatch)(nil))
-}
-
-//go:noinline
 func (o SessionAffinityConfigPatchPtrOutput) ToSessionAffinityConfigPatchPtrOutput() SessionAffinityConfigPatchPtrOutput {
 	return o
 }
@@ -31780,11 +30011,6 @@ func (i SleepActionPatchArgs) ToSleepActionPatchOutputWithContext(ctx context.Co
 
 // SleepActionPatchOutput is an output of SleepActionPatch.
 type SleepActionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SleepActionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SleepActionPatch)(nil))
-}
 
 //go:noinline
 func (o SleepActionPatchOutput) ToSleepActionPatchOutput() SleepActionPatchOutput { return o }
@@ -31851,11 +30077,6 @@ func (i *ptrToSleepActionPatch) ToSleepActionPatchPtrOutputWithContext(ctx conte
 
 // SleepActionPatchPtrOutput is an output of *SleepActionPatch.
 type SleepActionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SleepActionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SleepActionPatch)(nil))
-}
 
 //go:noinline
 func (o SleepActionPatchPtrOutput) ToSleepActionPatchPtrOutput() SleepActionPatchPtrOutput { return o }
@@ -31929,11 +30150,6 @@ func (i StorageOSPersistentVolumeSourcePatchArgs) ToStorageOSPersistentVolumeSou
 
 // StorageOSPersistentVolumeSourcePatchOutput is an output of StorageOSPersistentVolumeSourcePatch.
 type StorageOSPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageOSPersistentVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageOSPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o StorageOSPersistentVolumeSourcePatchOutput) ToStorageOSPersistentVolumeSourcePatchOutput() StorageOSPersistentVolumeSourcePatchOutput {
@@ -32022,11 +30238,6 @@ func (i *ptrToStorageOSPersistentVolumeSourcePatch) ToStorageOSPersistentVolumeS
 
 // StorageOSPersistentVolumeSourcePatchPtrOutput is an output of *StorageOSPersistentVolumeSourcePatch.
 type StorageOSPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageOSPersistentVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageOSPersistentVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o StorageOSPersistentVolumeSourcePatchPtrOutput) ToStorageOSPersistentVolumeSourcePatchPtrOutput() StorageOSPersistentVolumeSourcePatchPtrOutput {
@@ -32124,11 +30335,6 @@ func (i StorageOSVolumeSourcePatchArgs) ToStorageOSVolumeSourcePatchOutputWithCo
 type StorageOSVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageOSVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageOSVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o StorageOSVolumeSourcePatchOutput) ToStorageOSVolumeSourcePatchOutput() StorageOSVolumeSourcePatchOutput {
 	return o
 }
@@ -32217,11 +30423,6 @@ func (i *ptrToStorageOSVolumeSourcePatch) ToStorageOSVolumeSourcePatchPtrOutputW
 type StorageOSVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageOSVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageOSVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o StorageOSVolumeSourcePatchPtrOutput) ToStorageOSVolumeSourcePatchPtrOutput() StorageOSVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -32303,9 +30504,6 @@ func (i SysctlPatchArgs) ToSysctlPatchOutputWithContext(ctx context.Context) Sys
 type SysctlPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SysctlPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SysctlPatch)(nil)) }
-
-//go:noinline
 func (o SysctlPatchOutput) ToSysctlPatchOutput() SysctlPatchOutput { return o }
 
 //go:noinline
@@ -32349,9 +30547,6 @@ func (i SysctlPatchArray) ToSysctlPatchArrayOutputWithContext(ctx context.Contex
 
 // SysctlPatchArrayOutput is an output of []SysctlPatch.
 type SysctlPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SysctlPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SysctlPatch)(nil)) }
 
 //go:noinline
 func (o SysctlPatchArrayOutput) ToSysctlPatchArrayOutput() SysctlPatchArrayOutput { return o }
@@ -32408,11 +30603,6 @@ func (i TCPSocketActionPatchArgs) ToTCPSocketActionPatchOutputWithContext(ctx co
 
 // TCPSocketActionPatchOutput is an output of TCPSocketActionPatch.
 type TCPSocketActionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TCPSocketActionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TCPSocketActionPatch)(nil))
-}
 
 //go:noinline
 func (o TCPSocketActionPatchOutput) ToTCPSocketActionPatchOutput() TCPSocketActionPatchOutput {
@@ -32486,11 +30676,6 @@ func (i *ptrToTCPSocketActionPatch) ToTCPSocketActionPatchPtrOutputWithContext(c
 
 // TCPSocketActionPatchPtrOutput is an output of *TCPSocketActionPatch.
 type TCPSocketActionPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TCPSocketActionPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TCPSocketActionPatch)(nil))
-}
 
 //go:noinline
 func (o TCPSocketActionPatchPtrOutput) ToTCPSocketActionPatchPtrOutput() TCPSocketActionPatchPtrOutput {
@@ -32567,9 +30752,6 @@ func (i TaintPatchArgs) ToTaintPatchOutputWithContext(ctx context.Context) Taint
 type TaintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TaintPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*TaintPatch)(nil)) }
-
-//go:noinline
 func (o TaintPatchOutput) ToTaintPatchOutput() TaintPatchOutput { return o }
 
 //go:noinline
@@ -32621,9 +30803,6 @@ func (i TaintPatchArray) ToTaintPatchArrayOutputWithContext(ctx context.Context)
 
 // TaintPatchArrayOutput is an output of []TaintPatch.
 type TaintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TaintPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]TaintPatch)(nil)) }
 
 //go:noinline
 func (o TaintPatchArrayOutput) ToTaintPatchArrayOutput() TaintPatchArrayOutput { return o }
@@ -32692,9 +30871,6 @@ func (i TolerationPatchArgs) ToTolerationPatchOutputWithContext(ctx context.Cont
 type TolerationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TolerationPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*TolerationPatch)(nil)) }
-
-//go:noinline
 func (o TolerationPatchOutput) ToTolerationPatchOutput() TolerationPatchOutput { return o }
 
 //go:noinline
@@ -32755,11 +30931,6 @@ func (i TolerationPatchArray) ToTolerationPatchArrayOutputWithContext(ctx contex
 type TolerationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TolerationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TolerationPatch)(nil))
-}
-
-//go:noinline
 func (o TolerationPatchArrayOutput) ToTolerationPatchArrayOutput() TolerationPatchArrayOutput {
 	return o
 }
@@ -32818,11 +30989,6 @@ func (i TopologySelectorLabelRequirementPatchArgs) ToTopologySelectorLabelRequir
 type TopologySelectorLabelRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologySelectorLabelRequirementPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologySelectorLabelRequirementPatch)(nil))
-}
-
-//go:noinline
 func (o TopologySelectorLabelRequirementPatchOutput) ToTopologySelectorLabelRequirementPatchOutput() TopologySelectorLabelRequirementPatchOutput {
 	return o
 }
@@ -32870,11 +31036,6 @@ func (i TopologySelectorLabelRequirementPatchArray) ToTopologySelectorLabelRequi
 
 // TopologySelectorLabelRequirementPatchArrayOutput is an output of []TopologySelectorLabelRequirementPatch.
 type TopologySelectorLabelRequirementPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologySelectorLabelRequirementPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologySelectorLabelRequirementPatch)(nil))
-}
 
 //go:noinline
 func (o TopologySelectorLabelRequirementPatchArrayOutput) ToTopologySelectorLabelRequirementPatchArrayOutput() TopologySelectorLabelRequirementPatchArrayOutput {
@@ -32931,11 +31092,6 @@ func (i TopologySelectorTermPatchArgs) ToTopologySelectorTermPatchOutputWithCont
 type TopologySelectorTermPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologySelectorTermPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologySelectorTermPatch)(nil))
-}
-
-//go:noinline
 func (o TopologySelectorTermPatchOutput) ToTopologySelectorTermPatchOutput() TopologySelectorTermPatchOutput {
 	return o
 }
@@ -32978,11 +31134,6 @@ func (i TopologySelectorTermPatchArray) ToTopologySelectorTermPatchArrayOutputWi
 
 // TopologySelectorTermPatchArrayOutput is an output of []TopologySelectorTermPatch.
 type TopologySelectorTermPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologySelectorTermPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologySelectorTermPatch)(nil))
-}
 
 //go:noinline
 func (o TopologySelectorTermPatchArrayOutput) ToTopologySelectorTermPatchArrayOutput() TopologySelectorTermPatchArrayOutput {
@@ -33067,11 +31218,6 @@ func (i TopologySpreadConstraintPatchArgs) ToTopologySpreadConstraintPatchOutput
 type TopologySpreadConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologySpreadConstraintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologySpreadConstraintPatch)(nil))
-}
-
-//go:noinline
 func (o TopologySpreadConstraintPatchOutput) ToTopologySpreadConstraintPatchOutput() TopologySpreadConstraintPatchOutput {
 	return o
 }
@@ -33151,11 +31297,6 @@ func (i TopologySpreadConstraintPatchArray) ToTopologySpreadConstraintPatchArray
 type TopologySpreadConstraintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologySpreadConstraintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologySpreadConstraintPatch)(nil))
-}
-
-//go:noinline
 func (o TopologySpreadConstraintPatchArrayOutput) ToTopologySpreadConstraintPatchArrayOutput() TopologySpreadConstraintPatchArrayOutput {
 	return o
 }
@@ -33216,11 +31357,6 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 
 // TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchOutput) ToTypedLocalObjectReferencePatchOutput() TypedLocalObjectReferencePatchOutput {
@@ -33299,11 +31435,6 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 
 // TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchPtrOutput) ToTypedLocalObjectReferencePatchPtrOutput() TypedLocalObjectReferencePatchPtrOutput {
@@ -33387,11 +31518,6 @@ func (i TypedObjectReferencePatchArgs) ToTypedObjectReferencePatchOutputWithCont
 type TypedObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TypedObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o TypedObjectReferencePatchOutput) ToTypedObjectReferencePatchOutput() TypedObjectReferencePatchOutput {
 	return o
 }
@@ -33473,11 +31599,6 @@ func (i *ptrToTypedObjectReferencePatch) ToTypedObjectReferencePatchPtrOutputWit
 
 // TypedObjectReferencePatchPtrOutput is an output of *TypedObjectReferencePatch.
 type TypedObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedObjectReferencePatchPtrOutput) ToTypedObjectReferencePatchPtrOutput() TypedObjectReferencePatchPtrOutput {
@@ -33672,9 +31793,6 @@ func (i VolumePatchArgs) ToVolumePatchOutputWithContext(ctx context.Context) Vol
 type VolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*VolumePatch)(nil)) }
-
-//go:noinline
 func (o VolumePatchOutput) ToVolumePatchOutput() VolumePatchOutput { return o }
 
 //go:noinline
@@ -33865,9 +31983,6 @@ func (i VolumePatchArray) ToVolumePatchArrayOutputWithContext(ctx context.Contex
 type VolumePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]VolumePatch)(nil)) }
-
-//go:noinline
 func (o VolumePatchArrayOutput) ToVolumePatchArrayOutput() VolumePatchArrayOutput { return o }
 
 //go:noinline
@@ -33924,11 +32039,6 @@ func (i VolumeDevicePatchArgs) ToVolumeDevicePatchOutputWithContext(ctx context.
 type VolumeDevicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeDevicePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeDevicePatch)(nil))
-}
-
-//go:noinline
 func (o VolumeDevicePatchOutput) ToVolumeDevicePatchOutput() VolumeDevicePatchOutput { return o }
 
 //go:noinline
@@ -33974,11 +32084,6 @@ func (i VolumeDevicePatchArray) ToVolumeDevicePatchArrayOutputWithContext(ctx co
 
 // VolumeDevicePatchArrayOutput is an output of []VolumeDevicePatch.
 type VolumeDevicePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeDevicePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeDevicePatch)(nil))
-}
 
 //go:noinline
 func (o VolumeDevicePatchArrayOutput) ToVolumeDevicePatchArrayOutput() VolumeDevicePatchArrayOutput {
@@ -34043,11 +32148,6 @@ func (i VolumeHealthConditionPatchArgs) ToVolumeHealthConditionPatchOutputWithCo
 type VolumeHealthConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeHealthConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeHealthConditionPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeHealthConditionPatchOutput) ToVolumeHealthConditionPatchOutput() VolumeHealthConditionPatchOutput {
 	return o
 }
@@ -34100,11 +32200,6 @@ func (i VolumeHealthConditionPatchArray) ToVolumeHealthConditionPatchArrayOutput
 
 // VolumeHealthConditionPatchArrayOutput is an output of []VolumeHealthConditionPatch.
 type VolumeHealthConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeHealthConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeHealthConditionPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeHealthConditionPatchArrayOutput) ToVolumeHealthConditionPatchArrayOutput() VolumeHealthConditionPatchArrayOutput {
@@ -34163,11 +32258,6 @@ func (i VolumeHealthStatusPatchArgs) ToVolumeHealthStatusPatchOutputWithContext(
 
 // VolumeHealthStatusPatchOutput is an output of VolumeHealthStatusPatch.
 type VolumeHealthStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeHealthStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeHealthStatusPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeHealthStatusPatchOutput) ToVolumeHealthStatusPatchOutput() VolumeHealthStatusPatchOutput {
@@ -34241,11 +32331,6 @@ func (i *ptrToVolumeHealthStatusPatch) ToVolumeHealthStatusPatchPtrOutputWithCon
 
 // VolumeHealthStatusPatchPtrOutput is an output of *VolumeHealthStatusPatch.
 type VolumeHealthStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeHealthStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeHealthStatusPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeHealthStatusPatchPtrOutput) ToVolumeHealthStatusPatchPtrOutput() VolumeHealthStatusPatchPtrOutput {
@@ -34338,11 +32423,6 @@ func (i VolumeMountPatchArgs) ToVolumeMountPatchOutputWithContext(ctx context.Co
 type VolumeMountPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeMountPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeMountPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeMountPatchOutput) ToVolumeMountPatchOutput() VolumeMountPatchOutput { return o }
 
 //go:noinline
@@ -34420,11 +32500,6 @@ func (i VolumeMountPatchArray) ToVolumeMountPatchArrayOutputWithContext(ctx cont
 type VolumeMountPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeMountPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeMountPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeMountPatchArrayOutput) ToVolumeMountPatchArrayOutput() VolumeMountPatchArrayOutput {
 	return o
 }
@@ -34495,11 +32570,6 @@ func (i VolumeMountStatusPatchArgs) ToVolumeMountStatusPatchOutputWithContext(ct
 type VolumeMountStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeMountStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeMountStatusPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeMountStatusPatchOutput) ToVolumeMountStatusPatchOutput() VolumeMountStatusPatchOutput {
 	return o
 }
@@ -34564,11 +32634,6 @@ func (i VolumeMountStatusPatchArray) ToVolumeMountStatusPatchArrayOutputWithCont
 type VolumeMountStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeMountStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeMountStatusPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeMountStatusPatchArrayOutput) ToVolumeMountStatusPatchArrayOutput() VolumeMountStatusPatchArrayOutput {
 	return o
 }
@@ -34621,11 +32686,6 @@ func (i VolumeNodeAffinityPatchArgs) ToVolumeNodeAffinityPatchOutputWithContext(
 
 // VolumeNodeAffinityPatchOutput is an output of VolumeNodeAffinityPatch.
 type VolumeNodeAffinityPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeAffinityPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeNodeAffinityPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeAffinityPatchOutput) ToVolumeNodeAffinityPatchOutput() VolumeNodeAffinityPatchOutput {
@@ -34694,11 +32754,6 @@ func (i *ptrToVolumeNodeAffinityPatch) ToVolumeNodeAffinityPatchPtrOutputWithCon
 
 // VolumeNodeAffinityPatchPtrOutput is an output of *VolumeNodeAffinityPatch.
 type VolumeNodeAffinityPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeAffinityPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeNodeAffinityPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeAffinityPatchPtrOutput) ToVolumeNodeAffinityPatchPtrOutput() VolumeNodeAffinityPatchPtrOutput {
@@ -34780,11 +32835,6 @@ func (i VolumeProjectionPatchArgs) ToVolumeProjectionPatchOutputWithContext(ctx 
 type VolumeProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeProjectionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeProjectionPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeProjectionPatchOutput) ToVolumeProjectionPatchOutput() VolumeProjectionPatchOutput {
 	return o
 }
@@ -34854,11 +32904,6 @@ func (i VolumeProjectionPatchArray) ToVolumeProjectionPatchArrayOutputWithContex
 type VolumeProjectionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeProjectionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VolumeProjectionPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeProjectionPatchArrayOutput) ToVolumeProjectionPatchArrayOutput() VolumeProjectionPatchArrayOutput {
 	return o
 }
@@ -34915,11 +32960,6 @@ func (i VolumeResourceRequirementsPatchArgs) ToVolumeResourceRequirementsPatchOu
 
 // VolumeResourceRequirementsPatchOutput is an output of VolumeResourceRequirementsPatch.
 type VolumeResourceRequirementsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeResourceRequirementsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeResourceRequirementsPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeResourceRequirementsPatchOutput) ToVolumeResourceRequirementsPatchOutput() VolumeResourceRequirementsPatchOutput {
@@ -34995,11 +33035,6 @@ func (i *ptrToVolumeResourceRequirementsPatch) ToVolumeResourceRequirementsPatch
 type VolumeResourceRequirementsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeResourceRequirementsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeResourceRequirementsPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeResourceRequirementsPatchPtrOutput) ToVolumeResourceRequirementsPatchPtrOutput() VolumeResourceRequirementsPatchPtrOutput {
 	return o
 }
@@ -35062,11 +33097,6 @@ func (i VolumeStatusPatchArgs) ToVolumeStatusPatchOutputWithContext(ctx context.
 
 // VolumeStatusPatchOutput is an output of VolumeStatusPatch.
 type VolumeStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeStatusPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeStatusPatchOutput) ToVolumeStatusPatchOutput() VolumeStatusPatchOutput { return o }
@@ -35133,11 +33163,6 @@ func (i *ptrToVolumeStatusPatch) ToVolumeStatusPatchPtrOutputWithContext(ctx con
 
 // VolumeStatusPatchPtrOutput is an output of *VolumeStatusPatch.
 type VolumeStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeStatusPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeStatusPatchPtrOutput) ToVolumeStatusPatchPtrOutput() VolumeStatusPatchPtrOutput {
@@ -35209,11 +33234,6 @@ func (i VsphereVirtualDiskVolumeSourcePatchArgs) ToVsphereVirtualDiskVolumeSourc
 
 // VsphereVirtualDiskVolumeSourcePatchOutput is an output of VsphereVirtualDiskVolumeSourcePatch.
 type VsphereVirtualDiskVolumeSourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VsphereVirtualDiskVolumeSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VsphereVirtualDiskVolumeSourcePatch)(nil))
-}
 
 //go:noinline
 func (o VsphereVirtualDiskVolumeSourcePatchOutput) ToVsphereVirtualDiskVolumeSourcePatchOutput() VsphereVirtualDiskVolumeSourcePatchOutput {
@@ -35299,11 +33319,6 @@ func (i *ptrToVsphereVirtualDiskVolumeSourcePatch) ToVsphereVirtualDiskVolumeSou
 type VsphereVirtualDiskVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VsphereVirtualDiskVolumeSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VsphereVirtualDiskVolumeSourcePatch)(nil))
-}
-
-//go:noinline
 func (o VsphereVirtualDiskVolumeSourcePatchPtrOutput) ToVsphereVirtualDiskVolumeSourcePatchPtrOutput() VsphereVirtualDiskVolumeSourcePatchPtrOutput {
 	return o
 }
@@ -35382,11 +33397,6 @@ func (i WeightedPodAffinityTermPatchArgs) ToWeightedPodAffinityTermPatchOutputWi
 type WeightedPodAffinityTermPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WeightedPodAffinityTermPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WeightedPodAffinityTermPatch)(nil))
-}
-
-//go:noinline
 func (o WeightedPodAffinityTermPatchOutput) ToWeightedPodAffinityTermPatchOutput() WeightedPodAffinityTermPatchOutput {
 	return o
 }
@@ -35434,11 +33444,6 @@ func (i WeightedPodAffinityTermPatchArray) ToWeightedPodAffinityTermPatchArrayOu
 
 // WeightedPodAffinityTermPatchArrayOutput is an output of []WeightedPodAffinityTermPatch.
 type WeightedPodAffinityTermPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WeightedPodAffinityTermPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]WeightedPodAffinityTermPatch)(nil))
-}
 
 //go:noinline
 func (o WeightedPodAffinityTermPatchArrayOutput) ToWeightedPodAffinityTermPatchArrayOutput() WeightedPodAffinityTermPatchArrayOutput {
@@ -35505,11 +33510,6 @@ func (i WindowsSecurityContextOptionsPatchArgs) ToWindowsSecurityContextOptionsP
 
 // WindowsSecurityContextOptionsPatchOutput is an output of WindowsSecurityContextOptionsPatch.
 type WindowsSecurityContextOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WindowsSecurityContextOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WindowsSecurityContextOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o WindowsSecurityContextOptionsPatchOutput) ToWindowsSecurityContextOptionsPatchOutput() WindowsSecurityContextOptionsPatchOutput {
@@ -35595,11 +33595,6 @@ func (i *ptrToWindowsSecurityContextOptionsPatch) ToWindowsSecurityContextOption
 type WindowsSecurityContextOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WindowsSecurityContextOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WindowsSecurityContextOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o WindowsSecurityContextOptionsPatchPtrOutput) ToWindowsSecurityContextOptionsPatchPtrOutput() WindowsSecurityContextOptionsPatchPtrOutput {
 	return o
 }
@@ -35682,11 +33677,6 @@ func (i WorkloadReferencePatchArgs) ToWorkloadReferencePatchOutputWithContext(ct
 type WorkloadReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadReferencePatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadReferencePatchOutput) ToWorkloadReferencePatchOutput() WorkloadReferencePatchOutput {
 	return o
 }
@@ -35763,11 +33753,6 @@ func (i *ptrToWorkloadReferencePatch) ToWorkloadReferencePatchPtrOutputWithConte
 
 // WorkloadReferencePatchPtrOutput is an output of *WorkloadReferencePatch.
 type WorkloadReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadReferencePatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadReferencePatchPtrOutput) ToWorkloadReferencePatchPtrOutput() WorkloadReferencePatchPtrOutput {

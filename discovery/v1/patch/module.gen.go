@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -66,3 +68,76 @@ var declarations = impl.Package{
 		{Interface: (*ForZonePatchArrayInput)(nil), Value: ForZonePatchArray(nil)},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (EndpointSlicePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EndpointSlicePatch)(nil))
+}
+
+//go:noinline
+func (EndpointSlicePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EndpointSlicePatch)(nil))
+}
+
+//go:noinline
+func (EndpointSlicePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EndpointSlicePatch)(nil))
+}
+
+//go:noinline
+func (EndpointPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPatch)(nil)) }
+
+//go:noinline
+func (EndpointPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointPatch)(nil))
+}
+
+//go:noinline
+func (EndpointConditionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointConditionsPatch)(nil))
+}
+
+//go:noinline
+func (EndpointConditionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EndpointConditionsPatch)(nil))
+}
+
+//go:noinline
+func (EndpointHintsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointHintsPatch)(nil))
+}
+
+//go:noinline
+func (EndpointHintsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EndpointHintsPatch)(nil))
+}
+
+//go:noinline
+func (EndpointPortPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointPortPatch)(nil))
+}
+
+//go:noinline
+func (EndpointPortPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]EndpointPortPatch)(nil))
+}
+
+//go:noinline
+func (EndpointSlicePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EndpointSlicePatchType)(nil))
+}
+
+//go:noinline
+func (ForNodePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ForNodePatch)(nil)) }
+
+//go:noinline
+func (ForNodePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ForNodePatch)(nil)) }
+
+//go:noinline
+func (ForZonePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ForZonePatch)(nil)) }
+
+//go:noinline
+func (ForZonePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ForZonePatch)(nil)) }

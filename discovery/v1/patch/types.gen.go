@@ -78,9 +78,6 @@ func (i EndpointPatchArgs) ToEndpointPatchOutputWithContext(ctx context.Context)
 type EndpointPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPatch)(nil)) }
-
-//go:noinline
 func (o EndpointPatchOutput) ToEndpointPatchOutput() EndpointPatchOutput { return o }
 
 //go:noinline
@@ -156,11 +153,6 @@ func (i EndpointPatchArray) ToEndpointPatchArrayOutputWithContext(ctx context.Co
 type EndpointPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointPatchArrayOutput) ToEndpointPatchArrayOutput() EndpointPatchArrayOutput { return o }
 
 //go:noinline
@@ -219,11 +211,6 @@ func (i EndpointConditionsPatchArgs) ToEndpointConditionsPatchOutputWithContext(
 
 // EndpointConditionsPatchOutput is an output of EndpointConditionsPatch.
 type EndpointConditionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointConditionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointConditionsPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointConditionsPatchOutput) ToEndpointConditionsPatchOutput() EndpointConditionsPatchOutput {
@@ -304,11 +291,6 @@ func (i *ptrToEndpointConditionsPatch) ToEndpointConditionsPatchPtrOutputWithCon
 type EndpointConditionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointConditionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EndpointConditionsPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointConditionsPatchPtrOutput) ToEndpointConditionsPatchPtrOutput() EndpointConditionsPatchPtrOutput {
 	return o
 }
@@ -382,11 +364,6 @@ func (i EndpointHintsPatchArgs) ToEndpointHintsPatchOutputWithContext(ctx contex
 type EndpointHintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointHintsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointHintsPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointHintsPatchOutput) ToEndpointHintsPatchOutput() EndpointHintsPatchOutput { return o }
 
 //go:noinline
@@ -456,11 +433,6 @@ func (i *ptrToEndpointHintsPatch) ToEndpointHintsPatchPtrOutputWithContext(ctx c
 
 // EndpointHintsPatchPtrOutput is an output of *EndpointHintsPatch.
 type EndpointHintsPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointHintsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EndpointHintsPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointHintsPatchPtrOutput) ToEndpointHintsPatchPtrOutput() EndpointHintsPatchPtrOutput {
@@ -539,11 +511,6 @@ func (i EndpointPortPatchArgs) ToEndpointPortPatchOutputWithContext(ctx context.
 type EndpointPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPortPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointPortPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointPortPatchOutput) ToEndpointPortPatchOutput() EndpointPortPatchOutput { return o }
 
 //go:noinline
@@ -599,11 +566,6 @@ func (i EndpointPortPatchArray) ToEndpointPortPatchArrayOutputWithContext(ctx co
 
 // EndpointPortPatchArrayOutput is an output of []EndpointPortPatch.
 type EndpointPortPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointPortPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointPortPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointPortPatchArrayOutput) ToEndpointPortPatchArrayOutput() EndpointPortPatchArrayOutput {
@@ -678,11 +640,6 @@ func (i EndpointSlicePatchTypeArgs) ToEndpointSlicePatchTypeOutputWithContext(ct
 
 // EndpointSlicePatchTypeOutput is an output of EndpointSlicePatchType.
 type EndpointSlicePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSlicePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointSlicePatchType)(nil))
-}
 
 //go:noinline
 func (o EndpointSlicePatchTypeOutput) ToEndpointSlicePatchTypeOutput() EndpointSlicePatchTypeOutput {
@@ -762,9 +719,6 @@ func (i ForNodePatchArgs) ToForNodePatchOutputWithContext(ctx context.Context) F
 type ForNodePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ForNodePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ForNodePatch)(nil)) }
-
-//go:noinline
 func (o ForNodePatchOutput) ToForNodePatchOutput() ForNodePatchOutput { return o }
 
 //go:noinline
@@ -803,9 +757,6 @@ func (i ForNodePatchArray) ToForNodePatchArrayOutputWithContext(ctx context.Cont
 
 // ForNodePatchArrayOutput is an output of []ForNodePatch.
 type ForNodePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ForNodePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ForNodePatch)(nil)) }
 
 //go:noinline
 func (o ForNodePatchArrayOutput) ToForNodePatchArrayOutput() ForNodePatchArrayOutput { return o }
@@ -858,9 +809,6 @@ func (i ForZonePatchArgs) ToForZonePatchOutputWithContext(ctx context.Context) F
 type ForZonePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ForZonePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ForZonePatch)(nil)) }
-
-//go:noinline
 func (o ForZonePatchOutput) ToForZonePatchOutput() ForZonePatchOutput { return o }
 
 //go:noinline
@@ -899,9 +847,6 @@ func (i ForZonePatchArray) ToForZonePatchArrayOutputWithContext(ctx context.Cont
 
 // ForZonePatchArrayOutput is an output of []ForZonePatch.
 type ForZonePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ForZonePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]ForZonePatch)(nil)) }
 
 //go:noinline
 func (o ForZonePatchArrayOutput) ToForZonePatchArrayOutput() ForZonePatchArrayOutput { return o }

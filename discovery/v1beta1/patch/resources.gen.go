@@ -107,11 +107,6 @@ func (i *EndpointSlicePatch) ToEndpointSlicePatchOutputWithContext(ctx context.C
 type EndpointSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSlicePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EndpointSlicePatch)(nil))
-}
-
-//go:noinline
 func (o EndpointSlicePatchOutput) ToEndpointSlicePatchOutput() EndpointSlicePatchOutput { return o }
 
 //go:noinline
@@ -179,11 +174,6 @@ func (i EndpointSlicePatchArray) ToEndpointSlicePatchArrayOutputWithContext(ctx 
 type EndpointSlicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointSlicePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EndpointSlicePatch)(nil))
-}
-
-//go:noinline
 func (o EndpointSlicePatchArrayOutput) ToEndpointSlicePatchArrayOutput() EndpointSlicePatchArrayOutput {
 	return o
 }
@@ -226,11 +216,6 @@ func (i EndpointSlicePatchMap) ToEndpointSlicePatchMapOutputWithContext(ctx cont
 
 // EndpointSlicePatchMapOutput is an output of map[string]*EndpointSlicePatch.
 type EndpointSlicePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSlicePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EndpointSlicePatch)(nil))
-}
 
 //go:noinline
 func (o EndpointSlicePatchMapOutput) ToEndpointSlicePatchMapOutput() EndpointSlicePatchMapOutput {

@@ -70,9 +70,6 @@ func (i EndpointPatchArgs) ToEndpointPatchOutputWithContext(ctx context.Context)
 type EndpointPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EndpointPatch)(nil)) }
-
-//go:noinline
 func (o EndpointPatchOutput) ToEndpointPatchOutput() EndpointPatchOutput { return o }
 
 //go:noinline
@@ -138,11 +135,6 @@ func (i EndpointPatchArray) ToEndpointPatchArrayOutputWithContext(ctx context.Co
 type EndpointPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointPatchArrayOutput) ToEndpointPatchArrayOutput() EndpointPatchArrayOutput { return o }
 
 //go:noinline
@@ -201,11 +193,6 @@ func (i EndpointConditionsPatchArgs) ToEndpointConditionsPatchOutputWithContext(
 
 // EndpointConditionsPatchOutput is an output of EndpointConditionsPatch.
 type EndpointConditionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointConditionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointConditionsPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointConditionsPatchOutput) ToEndpointConditionsPatchOutput() EndpointConditionsPatchOutput {
@@ -284,11 +271,6 @@ func (i *ptrToEndpointConditionsPatch) ToEndpointConditionsPatchPtrOutputWithCon
 
 // EndpointConditionsPatchPtrOutput is an output of *EndpointConditionsPatch.
 type EndpointConditionsPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointConditionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EndpointConditionsPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointConditionsPatchPtrOutput) ToEndpointConditionsPatchPtrOutput() EndpointConditionsPatchPtrOutput {
@@ -372,11 +354,6 @@ func (i EndpointPortPatchArgs) ToEndpointPortPatchOutputWithContext(ctx context.
 type EndpointPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EndpointPortPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointPortPatch)(nil))
-}
-
-//go:noinline
 func (o EndpointPortPatchOutput) ToEndpointPortPatchOutput() EndpointPortPatchOutput { return o }
 
 //go:noinline
@@ -432,11 +409,6 @@ func (i EndpointPortPatchArray) ToEndpointPortPatchArrayOutputWithContext(ctx co
 
 // EndpointPortPatchArrayOutput is an output of []EndpointPortPatch.
 type EndpointPortPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointPortPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]EndpointPortPatch)(nil))
-}
 
 //go:noinline
 func (o EndpointPortPatchArrayOutput) ToEndpointPortPatchArrayOutput() EndpointPortPatchArrayOutput {
@@ -511,11 +483,6 @@ func (i EndpointSlicePatchTypeArgs) ToEndpointSlicePatchTypeOutputWithContext(ct
 
 // EndpointSlicePatchTypeOutput is an output of EndpointSlicePatchType.
 type EndpointSlicePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EndpointSlicePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EndpointSlicePatchType)(nil))
-}
 
 //go:noinline
 func (o EndpointSlicePatchTypeOutput) ToEndpointSlicePatchTypeOutput() EndpointSlicePatchTypeOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -46,4 +48,31 @@ var declarations = impl.Package{
 		{Interface: (*EventSeriesPatchInput)(nil), Value: EventSeriesPatchArgs{}},
 		{Interface: (*EventSeriesPatchPtrInput)(nil), Value: EventSeriesPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (EventPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*EventPatch)(nil)) }
+
+//go:noinline
+func (EventPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EventPatch)(nil)) }
+
+//go:noinline
+func (EventPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EventPatch)(nil))
+}
+
+//go:noinline
+func (EventPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventPatchType)(nil)) }
+
+//go:noinline
+func (EventSeriesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EventSeriesPatch)(nil))
+}
+
+//go:noinline
+func (EventSeriesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EventSeriesPatch)(nil))
 }

@@ -133,9 +133,6 @@ func (i *EventPatch) ToEventPatchOutputWithContext(ctx context.Context) EventPat
 type EventPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*EventPatch)(nil)) }
-
-//go:noinline
 func (o EventPatchOutput) ToEventPatchOutput() EventPatchOutput { return o }
 
 //go:noinline
@@ -254,9 +251,6 @@ func (i EventPatchArray) ToEventPatchArrayOutputWithContext(ctx context.Context)
 type EventPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*EventPatch)(nil)) }
-
-//go:noinline
 func (o EventPatchArrayOutput) ToEventPatchArrayOutput() EventPatchArrayOutput { return o }
 
 //go:noinline
@@ -295,11 +289,6 @@ func (i EventPatchMap) ToEventPatchMapOutputWithContext(ctx context.Context) Eve
 
 // EventPatchMapOutput is an output of map[string]*EventPatch.
 type EventPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EventPatch)(nil))
-}
 
 //go:noinline
 func (o EventPatchMapOutput) ToEventPatchMapOutput() EventPatchMapOutput { return o }

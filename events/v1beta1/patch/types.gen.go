@@ -114,9 +114,6 @@ func (i EventPatchTypeArgs) ToEventPatchTypeOutputWithContext(ctx context.Contex
 type EventPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*EventPatchType)(nil)) }
-
-//go:noinline
 func (o EventPatchTypeOutput) ToEventPatchTypeOutput() EventPatchTypeOutput { return o }
 
 //go:noinline
@@ -255,11 +252,6 @@ func (i EventSeriesPatchArgs) ToEventSeriesPatchOutputWithContext(ctx context.Co
 type EventSeriesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EventSeriesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EventSeriesPatch)(nil))
-}
-
-//go:noinline
 func (o EventSeriesPatchOutput) ToEventSeriesPatchOutput() EventSeriesPatchOutput { return o }
 
 //go:noinline
@@ -334,11 +326,6 @@ func (i *ptrToEventSeriesPatch) ToEventSeriesPatchPtrOutputWithContext(ctx conte
 
 // EventSeriesPatchPtrOutput is an output of *EventSeriesPatch.
 type EventSeriesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EventSeriesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EventSeriesPatch)(nil))
-}
 
 //go:noinline
 func (o EventSeriesPatchPtrOutput) ToEventSeriesPatchPtrOutput() EventSeriesPatchPtrOutput { return o }

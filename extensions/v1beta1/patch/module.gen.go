@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -319,4 +321,521 @@ var declarations = impl.Package{
 		{Interface: (*SupplementalGroupsStrategyOptionsPatchInput)(nil), Value: SupplementalGroupsStrategyOptionsPatchArgs{}},
 		{Interface: (*SupplementalGroupsStrategyOptionsPatchPtrInput)(nil), Value: SupplementalGroupsStrategyOptionsPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (DaemonSetPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetPatch)(nil)) }
+
+//go:noinline
+func (DaemonSetPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DaemonSetPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DaemonSetPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentPatch)(nil)) }
+
+//go:noinline
+func (DeploymentPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeploymentPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeploymentPatch)(nil))
+}
+
+//go:noinline
+func (IngressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressPatch)(nil)) }
+
+//go:noinline
+func (IngressPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressPatch)(nil)) }
+
+//go:noinline
+func (IngressPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IngressPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkPolicyPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*NetworkPolicyPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*NetworkPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSecurityPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSecurityPolicyPatch)(nil))
+}
+
+//go:noinline
+func (ReplicaSetPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetPatch)(nil)) }
+
+//go:noinline
+func (ReplicaSetPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ReplicaSetPatch)(nil))
+}
+
+//go:noinline
+func (ReplicaSetPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ReplicaSetPatch)(nil))
+}
+
+//go:noinline
+func (AllowedCSIDriverPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedCSIDriverPatch)(nil))
+}
+
+//go:noinline
+func (AllowedCSIDriverPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedCSIDriverPatch)(nil))
+}
+
+//go:noinline
+func (AllowedFlexVolumePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedFlexVolumePatch)(nil))
+}
+
+//go:noinline
+func (AllowedFlexVolumePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedFlexVolumePatch)(nil))
+}
+
+//go:noinline
+func (AllowedHostPathPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedHostPathPatch)(nil))
+}
+
+//go:noinline
+func (AllowedHostPathPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedHostPathPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonSetPatchType)(nil))
+}
+
+//go:noinline
+func (DaemonSetConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonSetConditionPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DaemonSetConditionPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonSetSpecPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DaemonSetSpecPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonSetStatusPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DaemonSetStatusPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetUpdateStrategyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DaemonSetUpdateStrategyPatch)(nil))
+}
+
+//go:noinline
+func (DaemonSetUpdateStrategyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DaemonSetUpdateStrategyPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentPatchType)(nil))
+}
+
+//go:noinline
+func (DeploymentConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentConditionPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeploymentConditionPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentRollbackPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentRollbackPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentSpecPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentSpecPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentStatusPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentStatusPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentStrategyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentStrategyPatch)(nil))
+}
+
+//go:noinline
+func (DeploymentStrategyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentStrategyPatch)(nil))
+}
+
+//go:noinline
+func (FSGroupStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FSGroupStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (FSGroupStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FSGroupStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (HTTPIngressPathPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HTTPIngressPathPatch)(nil))
+}
+
+//go:noinline
+func (HTTPIngressPathPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HTTPIngressPathPatch)(nil))
+}
+
+//go:noinline
+func (HTTPIngressRuleValuePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HTTPIngressRuleValuePatch)(nil))
+}
+
+//go:noinline
+func (HTTPIngressRuleValuePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HTTPIngressRuleValuePatch)(nil))
+}
+
+//go:noinline
+func (HostPortRangePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HostPortRangePatch)(nil))
+}
+
+//go:noinline
+func (HostPortRangePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HostPortRangePatch)(nil))
+}
+
+//go:noinline
+func (IDRangePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IDRangePatch)(nil)) }
+
+//go:noinline
+func (IDRangePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IDRangePatch)(nil)) }
+
+//go:noinline
+func (IPBlockPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IPBlockPatch)(nil)) }
+
+//go:noinline
+func (IPBlockPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPBlockPatch)(nil)) }
+
+//go:noinline
+func (IngressPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressPatchType)(nil))
+}
+
+//go:noinline
+func (IngressBackendPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressBackendPatch)(nil))
+}
+
+//go:noinline
+func (IngressBackendPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressBackendPatch)(nil))
+}
+
+//go:noinline
+func (IngressRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressRulePatch)(nil))
+}
+
+//go:noinline
+func (IngressRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IngressRulePatch)(nil))
+}
+
+//go:noinline
+func (IngressSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressSpecPatch)(nil))
+}
+
+//go:noinline
+func (IngressSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressSpecPatch)(nil))
+}
+
+//go:noinline
+func (IngressStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressStatusPatch)(nil))
+}
+
+//go:noinline
+func (IngressStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressStatusPatch)(nil))
+}
+
+//go:noinline
+func (IngressTLSPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLSPatch)(nil)) }
+
+//go:noinline
+func (IngressTLSPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IngressTLSPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyPatchType)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyEgressRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyEgressRulePatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyEgressRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyEgressRulePatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyIngressRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyIngressRulePatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyIngressRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyIngressRulePatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPeerPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyPeerPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPeerPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyPeerPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPortPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicyPortPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicyPortPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NetworkPolicyPortPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicySpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (NetworkPolicySpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicyPatchType)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicySpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicySpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (ReplicaSetPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicaSetPatchType)(nil))
+}
+
+//go:noinline
+func (ReplicaSetConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicaSetConditionPatch)(nil))
+}
+
+//go:noinline
+func (ReplicaSetConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ReplicaSetConditionPatch)(nil))
+}
+
+//go:noinline
+func (ReplicaSetSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicaSetSpecPatch)(nil))
+}
+
+//go:noinline
+func (ReplicaSetSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicaSetSpecPatch)(nil))
+}
+
+//go:noinline
+func (ReplicaSetStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ReplicaSetStatusPatch)(nil))
+}
+
+//go:noinline
+func (ReplicaSetStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ReplicaSetStatusPatch)(nil))
+}
+
+//go:noinline
+func (RollbackConfigPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollbackConfigPatch)(nil))
+}
+
+//go:noinline
+func (RollbackConfigPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollbackConfigPatch)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDaemonSetPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollingUpdateDaemonSetPatch)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDaemonSetPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollingUpdateDaemonSetPatch)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDeploymentPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RollingUpdateDeploymentPatch)(nil))
+}
+
+//go:noinline
+func (RollingUpdateDeploymentPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RollingUpdateDeploymentPatch)(nil))
+}
+
+//go:noinline
+func (RunAsGroupStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RunAsGroupStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RunAsGroupStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RunAsGroupStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RunAsUserStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RunAsUserStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RunAsUserStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RunAsUserStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RuntimeClassStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuntimeClassStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RuntimeClassStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RuntimeClassStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (SELinuxStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SELinuxStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (SELinuxStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SELinuxStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (ScalePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScalePatch)(nil)) }
+
+//go:noinline
+func (ScaleSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpecPatch)(nil)) }
+
+//go:noinline
+func (ScaleSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpecPatch)(nil)) }
+
+//go:noinline
+func (ScaleStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ScaleStatusPatch)(nil))
+}
+
+//go:noinline
+func (ScaleStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ScaleStatusPatch)(nil))
+}
+
+//go:noinline
+func (SupplementalGroupsStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SupplementalGroupsStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (SupplementalGroupsStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SupplementalGroupsStrategyOptionsPatch)(nil))
 }

@@ -100,9 +100,6 @@ func (i *DaemonSetPatch) ToDaemonSetPatchOutputWithContext(ctx context.Context) 
 type DaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*DaemonSetPatch)(nil)) }
-
-//go:noinline
 func (o DaemonSetPatchOutput) ToDaemonSetPatchOutput() DaemonSetPatchOutput { return o }
 
 //go:noinline
@@ -163,11 +160,6 @@ func (i DaemonSetPatchArray) ToDaemonSetPatchArrayOutputWithContext(ctx context.
 type DaemonSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DaemonSetPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetPatchArrayOutput) ToDaemonSetPatchArrayOutput() DaemonSetPatchArrayOutput { return o }
 
 //go:noinline
@@ -208,11 +200,6 @@ func (i DaemonSetPatchMap) ToDaemonSetPatchMapOutputWithContext(ctx context.Cont
 
 // DaemonSetPatchMapOutput is an output of map[string]*DaemonSetPatch.
 type DaemonSetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DaemonSetPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetPatchMapOutput) ToDaemonSetPatchMapOutput() DaemonSetPatchMapOutput { return o }
@@ -318,9 +305,6 @@ func (i *DeploymentPatch) ToDeploymentPatchOutputWithContext(ctx context.Context
 type DeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*DeploymentPatch)(nil)) }
-
-//go:noinline
 func (o DeploymentPatchOutput) ToDeploymentPatchOutput() DeploymentPatchOutput { return o }
 
 //go:noinline
@@ -381,11 +365,6 @@ func (i DeploymentPatchArray) ToDeploymentPatchArrayOutputWithContext(ctx contex
 type DeploymentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeploymentPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentPatchArrayOutput) ToDeploymentPatchArrayOutput() DeploymentPatchArrayOutput {
 	return o
 }
@@ -428,11 +407,6 @@ func (i DeploymentPatchMap) ToDeploymentPatchMapOutputWithContext(ctx context.Co
 
 // DeploymentPatchMapOutput is an output of map[string]*DeploymentPatch.
 type DeploymentPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeploymentPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentPatchMapOutput) ToDeploymentPatchMapOutput() DeploymentPatchMapOutput { return o }
@@ -536,9 +510,6 @@ func (i *IngressPatch) ToIngressPatchOutputWithContext(ctx context.Context) Ingr
 type IngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressPatch)(nil)) }
-
-//go:noinline
 func (o IngressPatchOutput) ToIngressPatchOutput() IngressPatchOutput { return o }
 
 //go:noinline
@@ -599,9 +570,6 @@ func (i IngressPatchArray) ToIngressPatchArrayOutputWithContext(ctx context.Cont
 type IngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressPatch)(nil)) }
-
-//go:noinline
 func (o IngressPatchArrayOutput) ToIngressPatchArrayOutput() IngressPatchArrayOutput { return o }
 
 //go:noinline
@@ -642,11 +610,6 @@ func (i IngressPatchMap) ToIngressPatchMapOutputWithContext(ctx context.Context)
 
 // IngressPatchMapOutput is an output of map[string]*IngressPatch.
 type IngressPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressPatch)(nil))
-}
 
 //go:noinline
 func (o IngressPatchMapOutput) ToIngressPatchMapOutput() IngressPatchMapOutput { return o }
@@ -751,11 +714,6 @@ func (i *NetworkPolicyPatch) ToNetworkPolicyPatchOutputWithContext(ctx context.C
 type NetworkPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPatchOutput) ToNetworkPolicyPatchOutput() NetworkPolicyPatchOutput { return o }
 
 //go:noinline
@@ -813,11 +771,6 @@ func (i NetworkPolicyPatchArray) ToNetworkPolicyPatchArrayOutputWithContext(ctx 
 type NetworkPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*NetworkPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPatchArrayOutput) ToNetworkPolicyPatchArrayOutput() NetworkPolicyPatchArrayOutput {
 	return o
 }
@@ -860,11 +813,6 @@ func (i NetworkPolicyPatchMap) ToNetworkPolicyPatchMapOutputWithContext(ctx cont
 
 // NetworkPolicyPatchMapOutput is an output of map[string]*NetworkPolicyPatch.
 type NetworkPolicyPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*NetworkPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPatchMapOutput) ToNetworkPolicyPatchMapOutput() NetworkPolicyPatchMapOutput {
@@ -971,11 +919,6 @@ func (i *PodSecurityPolicyPatch) ToPodSecurityPolicyPatchOutputWithContext(ctx c
 type PodSecurityPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyPatchOutput) ToPodSecurityPolicyPatchOutput() PodSecurityPolicyPatchOutput {
 	return o
 }
@@ -1035,11 +978,6 @@ func (i PodSecurityPolicyPatchArray) ToPodSecurityPolicyPatchArrayOutputWithCont
 type PodSecurityPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSecurityPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyPatchArrayOutput) ToPodSecurityPolicyPatchArrayOutput() PodSecurityPolicyPatchArrayOutput {
 	return o
 }
@@ -1082,11 +1020,6 @@ func (i PodSecurityPolicyPatchMap) ToPodSecurityPolicyPatchMapOutputWithContext(
 
 // PodSecurityPolicyPatchMapOutput is an output of map[string]*PodSecurityPolicyPatch.
 type PodSecurityPolicyPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSecurityPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyPatchMapOutput) ToPodSecurityPolicyPatchMapOutput() PodSecurityPolicyPatchMapOutput {
@@ -1194,9 +1127,6 @@ func (i *ReplicaSetPatch) ToReplicaSetPatchOutputWithContext(ctx context.Context
 type ReplicaSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*ReplicaSetPatch)(nil)) }
-
-//go:noinline
 func (o ReplicaSetPatchOutput) ToReplicaSetPatchOutput() ReplicaSetPatchOutput { return o }
 
 //go:noinline
@@ -1257,11 +1187,6 @@ func (i ReplicaSetPatchArray) ToReplicaSetPatchArrayOutputWithContext(ctx contex
 type ReplicaSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ReplicaSetPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetPatchArrayOutput) ToReplicaSetPatchArrayOutput() ReplicaSetPatchArrayOutput {
 	return o
 }
@@ -1304,11 +1229,6 @@ func (i ReplicaSetPatchMap) ToReplicaSetPatchMapOutputWithContext(ctx context.Co
 
 // ReplicaSetPatchMapOutput is an output of map[string]*ReplicaSetPatch.
 type ReplicaSetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ReplicaSetPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetPatchMapOutput) ToReplicaSetPatchMapOutput() ReplicaSetPatchMapOutput { return o }

@@ -52,11 +52,6 @@ func (i AllowedCSIDriverPatchArgs) ToAllowedCSIDriverPatchOutputWithContext(ctx 
 type AllowedCSIDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedCSIDriverPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedCSIDriverPatch)(nil))
-}
-
-//go:noinline
 func (o AllowedCSIDriverPatchOutput) ToAllowedCSIDriverPatchOutput() AllowedCSIDriverPatchOutput {
 	return o
 }
@@ -99,11 +94,6 @@ func (i AllowedCSIDriverPatchArray) ToAllowedCSIDriverPatchArrayOutputWithContex
 
 // AllowedCSIDriverPatchArrayOutput is an output of []AllowedCSIDriverPatch.
 type AllowedCSIDriverPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedCSIDriverPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedCSIDriverPatch)(nil))
-}
 
 //go:noinline
 func (o AllowedCSIDriverPatchArrayOutput) ToAllowedCSIDriverPatchArrayOutput() AllowedCSIDriverPatchArrayOutput {
@@ -160,11 +150,6 @@ func (i AllowedFlexVolumePatchArgs) ToAllowedFlexVolumePatchOutputWithContext(ct
 type AllowedFlexVolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedFlexVolumePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedFlexVolumePatch)(nil))
-}
-
-//go:noinline
 func (o AllowedFlexVolumePatchOutput) ToAllowedFlexVolumePatchOutput() AllowedFlexVolumePatchOutput {
 	return o
 }
@@ -207,11 +192,6 @@ func (i AllowedFlexVolumePatchArray) ToAllowedFlexVolumePatchArrayOutputWithCont
 
 // AllowedFlexVolumePatchArrayOutput is an output of []AllowedFlexVolumePatch.
 type AllowedFlexVolumePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedFlexVolumePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedFlexVolumePatch)(nil))
-}
 
 //go:noinline
 func (o AllowedFlexVolumePatchArrayOutput) ToAllowedFlexVolumePatchArrayOutput() AllowedFlexVolumePatchArrayOutput {
@@ -272,11 +252,6 @@ func (i AllowedHostPathPatchArgs) ToAllowedHostPathPatchOutputWithContext(ctx co
 type AllowedHostPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedHostPathPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedHostPathPatch)(nil))
-}
-
-//go:noinline
 func (o AllowedHostPathPatchOutput) ToAllowedHostPathPatchOutput() AllowedHostPathPatchOutput {
 	return o
 }
@@ -324,11 +299,6 @@ func (i AllowedHostPathPatchArray) ToAllowedHostPathPatchArrayOutputWithContext(
 
 // AllowedHostPathPatchArrayOutput is an output of []AllowedHostPathPatch.
 type AllowedHostPathPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedHostPathPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedHostPathPatch)(nil))
-}
 
 //go:noinline
 func (o AllowedHostPathPatchArrayOutput) ToAllowedHostPathPatchArrayOutput() AllowedHostPathPatchArrayOutput {
@@ -399,11 +369,6 @@ func (i DaemonSetPatchTypeArgs) ToDaemonSetPatchTypeOutputWithContext(ctx contex
 
 // DaemonSetPatchTypeOutput is an output of DaemonSetPatchType.
 type DaemonSetPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetPatchType)(nil))
-}
 
 //go:noinline
 func (o DaemonSetPatchTypeOutput) ToDaemonSetPatchTypeOutput() DaemonSetPatchTypeOutput { return o }
@@ -494,11 +459,6 @@ func (i DaemonSetConditionPatchArgs) ToDaemonSetConditionPatchOutputWithContext(
 type DaemonSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetConditionPatchOutput) ToDaemonSetConditionPatchOutput() DaemonSetConditionPatchOutput {
 	return o
 }
@@ -561,11 +521,6 @@ func (i DaemonSetConditionPatchArray) ToDaemonSetConditionPatchArrayOutputWithCo
 
 // DaemonSetConditionPatchArrayOutput is an output of []DaemonSetConditionPatch.
 type DaemonSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DaemonSetConditionPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetConditionPatchArrayOutput) ToDaemonSetConditionPatchArrayOutput() DaemonSetConditionPatchArrayOutput {
@@ -640,11 +595,6 @@ func (i DaemonSetSpecPatchArgs) ToDaemonSetSpecPatchOutputWithContext(ctx contex
 
 // DaemonSetSpecPatchOutput is an output of DaemonSetSpecPatch.
 type DaemonSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetSpecPatchOutput) ToDaemonSetSpecPatchOutput() DaemonSetSpecPatchOutput { return o }
@@ -736,11 +686,6 @@ func (i *ptrToDaemonSetSpecPatch) ToDaemonSetSpecPatchPtrOutputWithContext(ctx c
 
 // DaemonSetSpecPatchPtrOutput is an output of *DaemonSetSpecPatch.
 type DaemonSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetSpecPatchPtrOutput) ToDaemonSetSpecPatchPtrOutput() DaemonSetSpecPatchPtrOutput {
@@ -863,11 +808,6 @@ func (i DaemonSetStatusPatchArgs) ToDaemonSetStatusPatchOutputWithContext(ctx co
 type DaemonSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPatchOutput) ToDaemonSetStatusPatchOutput() DaemonSetStatusPatchOutput {
 	return o
 }
@@ -981,11 +921,6 @@ func (i *ptrToDaemonSetStatusPatch) ToDaemonSetStatusPatchPtrOutputWithContext(c
 type DaemonSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetStatusPatchPtrOutput) ToDaemonSetStatusPatchPtrOutput() DaemonSetStatusPatchPtrOutput {
 	return o
 }
@@ -1094,11 +1029,6 @@ func (i DaemonSetUpdateStrategyPatchArgs) ToDaemonSetUpdateStrategyPatchOutputWi
 type DaemonSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DaemonSetUpdateStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DaemonSetUpdateStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DaemonSetUpdateStrategyPatchOutput) ToDaemonSetUpdateStrategyPatchOutput() DaemonSetUpdateStrategyPatchOutput {
 	return o
 }
@@ -1170,11 +1100,6 @@ func (i *ptrToDaemonSetUpdateStrategyPatch) ToDaemonSetUpdateStrategyPatchPtrOut
 
 // DaemonSetUpdateStrategyPatchPtrOutput is an output of *DaemonSetUpdateStrategyPatch.
 type DaemonSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DaemonSetUpdateStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DaemonSetUpdateStrategyPatch)(nil))
-}
 
 //go:noinline
 func (o DaemonSetUpdateStrategyPatchPtrOutput) ToDaemonSetUpdateStrategyPatchPtrOutput() DaemonSetUpdateStrategyPatchPtrOutput {
@@ -1255,11 +1180,6 @@ func (i DeploymentPatchTypeArgs) ToDeploymentPatchTypeOutputWithContext(ctx cont
 
 // DeploymentPatchTypeOutput is an output of DeploymentPatchType.
 type DeploymentPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentPatchType)(nil))
-}
 
 //go:noinline
 func (o DeploymentPatchTypeOutput) ToDeploymentPatchTypeOutput() DeploymentPatchTypeOutput { return o }
@@ -1354,11 +1274,6 @@ func (i DeploymentConditionPatchArgs) ToDeploymentConditionPatchOutputWithContex
 type DeploymentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionPatchOutput) ToDeploymentConditionPatchOutput() DeploymentConditionPatchOutput {
 	return o
 }
@@ -1428,11 +1343,6 @@ func (i DeploymentConditionPatchArray) ToDeploymentConditionPatchArrayOutputWith
 type DeploymentConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeploymentConditionPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentConditionPatchArrayOutput) ToDeploymentConditionPatchArrayOutput() DeploymentConditionPatchArrayOutput {
 	return o
 }
@@ -1500,11 +1410,6 @@ func (i DeploymentRollbackPatchArgs) ToDeploymentRollbackPatchOutputWithContext(
 
 // DeploymentRollbackPatchOutput is an output of DeploymentRollbackPatch.
 type DeploymentRollbackPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentRollbackPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentRollbackPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentRollbackPatchOutput) ToDeploymentRollbackPatchOutput() DeploymentRollbackPatchOutput {
@@ -1613,11 +1518,6 @@ func (i DeploymentSpecPatchArgs) ToDeploymentSpecPatchOutputWithContext(ctx cont
 type DeploymentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentSpecPatchOutput) ToDeploymentSpecPatchOutput() DeploymentSpecPatchOutput { return o }
 
 //go:noinline
@@ -1722,11 +1622,6 @@ func (i *ptrToDeploymentSpecPatch) ToDeploymentSpecPatchPtrOutputWithContext(ctx
 
 // DeploymentSpecPatchPtrOutput is an output of *DeploymentSpecPatch.
 type DeploymentSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeploymentSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeploymentSpecPatchPtrOutput) ToDeploymentSpecPatchPtrOutput() DeploymentSpecPatchPtrOutput {
@@ -1856,11 +1751,6 @@ func (i DeploymentStatusPatchArgs) ToDeploymentStatusPatchOutputWithContext(ctx 
 type DeploymentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPatchOutput) ToDeploymentStatusPatchOutput() DeploymentStatusPatchOutput {
 	return o
 }
@@ -1964,11 +1854,6 @@ func (i *ptrToDeploymentStatusPatch) ToDeploymentStatusPatchPtrOutputWithContext
 type DeploymentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStatusPatchPtrOutput) ToDeploymentStatusPatchPtrOutput() DeploymentStatusPatchPtrOutput {
 	return o
 }
@@ -2067,11 +1952,6 @@ func (i DeploymentStrategyPatchArgs) ToDeploymentStrategyPatchOutputWithContext(
 type DeploymentStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeploymentStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyPatchOutput) ToDeploymentStrategyPatchOutput() DeploymentStrategyPatchOutput {
 	return o
 }
@@ -2145,11 +2025,6 @@ func (i *ptrToDeploymentStrategyPatch) ToDeploymentStrategyPatchPtrOutputWithCon
 type DeploymentStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeploymentStrategyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeploymentStrategyPatch)(nil))
-}
-
-//go:noinline
 func (o DeploymentStrategyPatchPtrOutput) ToDeploymentStrategyPatchPtrOutput() DeploymentStrategyPatchPtrOutput {
 	return o
 }
@@ -2216,11 +2091,6 @@ func (i FSGroupStrategyOptionsPatchArgs) ToFSGroupStrategyOptionsPatchOutputWith
 
 // FSGroupStrategyOptionsPatchOutput is an output of FSGroupStrategyOptionsPatch.
 type FSGroupStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FSGroupStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FSGroupStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o FSGroupStrategyOptionsPatchOutput) ToFSGroupStrategyOptionsPatchOutput() FSGroupStrategyOptionsPatchOutput {
@@ -2296,11 +2166,6 @@ func (i *ptrToFSGroupStrategyOptionsPatch) ToFSGroupStrategyOptionsPatchPtrOutpu
 type FSGroupStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FSGroupStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FSGroupStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o FSGroupStrategyOptionsPatchPtrOutput) ToFSGroupStrategyOptionsPatchPtrOutput() FSGroupStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -2373,11 +2238,6 @@ func (i HTTPIngressPathPatchArgs) ToHTTPIngressPathPatchOutputWithContext(ctx co
 type HTTPIngressPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressPathPatch)(nil))
-}
-
-//go:noinline
 func (o HTTPIngressPathPatchOutput) ToHTTPIngressPathPatchOutput() HTTPIngressPathPatchOutput {
 	return o
 }
@@ -2432,11 +2292,6 @@ func (i HTTPIngressPathPatchArray) ToHTTPIngressPathPatchArrayOutputWithContext(
 type HTTPIngressPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HTTPIngressPathPatch)(nil))
-}
-
-//go:noinline
 func (o HTTPIngressPathPatchArrayOutput) ToHTTPIngressPathPatchArrayOutput() HTTPIngressPathPatchArrayOutput {
 	return o
 }
@@ -2489,11 +2344,6 @@ func (i HTTPIngressRuleValuePatchArgs) ToHTTPIngressRuleValuePatchOutputWithCont
 
 // HTTPIngressRuleValuePatchOutput is an output of HTTPIngressRuleValuePatch.
 type HTTPIngressRuleValuePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValuePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressRuleValuePatch)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValuePatchOutput) ToHTTPIngressRuleValuePatchOutput() HTTPIngressRuleValuePatchOutput {
@@ -2564,11 +2414,6 @@ func (i *ptrToHTTPIngressRuleValuePatch) ToHTTPIngressRuleValuePatchPtrOutputWit
 type HTTPIngressRuleValuePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressRuleValuePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HTTPIngressRuleValuePatch)(nil))
-}
-
-//go:noinline
 func (o HTTPIngressRuleValuePatchPtrOutput) ToHTTPIngressRuleValuePatchPtrOutput() HTTPIngressRuleValuePatchPtrOutput {
 	return o
 }
@@ -2632,11 +2477,6 @@ func (i HostPortRangePatchArgs) ToHostPortRangePatchOutputWithContext(ctx contex
 type HostPortRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HostPortRangePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HostPortRangePatch)(nil))
-}
-
-//go:noinline
 func (o HostPortRangePatchOutput) ToHostPortRangePatchOutput() HostPortRangePatchOutput { return o }
 
 //go:noinline
@@ -2682,11 +2522,6 @@ func (i HostPortRangePatchArray) ToHostPortRangePatchArrayOutputWithContext(ctx 
 
 // HostPortRangePatchArrayOutput is an output of []HostPortRangePatch.
 type HostPortRangePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostPortRangePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HostPortRangePatch)(nil))
-}
 
 //go:noinline
 func (o HostPortRangePatchArrayOutput) ToHostPortRangePatchArrayOutput() HostPortRangePatchArrayOutput {
@@ -2745,9 +2580,6 @@ func (i IDRangePatchArgs) ToIDRangePatchOutputWithContext(ctx context.Context) I
 type IDRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IDRangePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IDRangePatch)(nil)) }
-
-//go:noinline
 func (o IDRangePatchOutput) ToIDRangePatchOutput() IDRangePatchOutput { return o }
 
 //go:noinline
@@ -2791,9 +2623,6 @@ func (i IDRangePatchArray) ToIDRangePatchArrayOutputWithContext(ctx context.Cont
 
 // IDRangePatchArrayOutput is an output of []IDRangePatch.
 type IDRangePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IDRangePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IDRangePatch)(nil)) }
 
 //go:noinline
 func (o IDRangePatchArrayOutput) ToIDRangePatchArrayOutput() IDRangePatchArrayOutput { return o }
@@ -2848,9 +2677,6 @@ func (i IPBlockPatchArgs) ToIPBlockPatchOutputWithContext(ctx context.Context) I
 
 // IPBlockPatchOutput is an output of IPBlockPatch.
 type IPBlockPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPBlockPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IPBlockPatch)(nil)) }
 
 //go:noinline
 func (o IPBlockPatchOutput) ToIPBlockPatchOutput() IPBlockPatchOutput { return o }
@@ -2918,9 +2744,6 @@ func (i *ptrToIPBlockPatch) ToIPBlockPatchPtrOutputWithContext(ctx context.Conte
 
 // IPBlockPatchPtrOutput is an output of *IPBlockPatch.
 type IPBlockPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPBlockPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPBlockPatch)(nil)) }
 
 //go:noinline
 func (o IPBlockPatchPtrOutput) ToIPBlockPatchPtrOutput() IPBlockPatchPtrOutput { return o }
@@ -2995,11 +2818,6 @@ func (i IngressPatchTypeArgs) ToIngressPatchTypeOutputWithContext(ctx context.Co
 
 // IngressPatchTypeOutput is an output of IngressPatchType.
 type IngressPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressPatchType)(nil))
-}
 
 //go:noinline
 func (o IngressPatchTypeOutput) ToIngressPatchTypeOutput() IngressPatchTypeOutput { return o }
@@ -3082,11 +2900,6 @@ func (i IngressBackendPatchArgs) ToIngressBackendPatchOutputWithContext(ctx cont
 type IngressBackendPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressBackendPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressBackendPatch)(nil))
-}
-
-//go:noinline
 func (o IngressBackendPatchOutput) ToIngressBackendPatchOutput() IngressBackendPatchOutput { return o }
 
 //go:noinline
@@ -3163,11 +2976,6 @@ func (i *ptrToIngressBackendPatch) ToIngressBackendPatchPtrOutputWithContext(ctx
 type IngressBackendPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressBackendPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressBackendPatch)(nil))
-}
-
-//go:noinline
 func (o IngressBackendPatchPtrOutput) ToIngressBackendPatchPtrOutput() IngressBackendPatchPtrOutput {
 	return o
 }
@@ -3239,11 +3047,6 @@ func (i IngressRulePatchArgs) ToIngressRulePatchOutputWithContext(ctx context.Co
 type IngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressRulePatch)(nil))
-}
-
-//go:noinline
 func (o IngressRulePatchOutput) ToIngressRulePatchOutput() IngressRulePatchOutput { return o }
 
 //go:noinline
@@ -3289,11 +3092,6 @@ func (i IngressRulePatchArray) ToIngressRulePatchArrayOutputWithContext(ctx cont
 
 // IngressRulePatchArrayOutput is an output of []IngressRulePatch.
 type IngressRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressRulePatch)(nil))
-}
 
 //go:noinline
 func (o IngressRulePatchArrayOutput) ToIngressRulePatchArrayOutput() IngressRulePatchArrayOutput {
@@ -3358,11 +3156,6 @@ func (i IngressSpecPatchArgs) ToIngressSpecPatchOutputWithContext(ctx context.Co
 
 // IngressSpecPatchOutput is an output of IngressSpecPatch.
 type IngressSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressSpecPatch)(nil))
-}
 
 //go:noinline
 func (o IngressSpecPatchOutput) ToIngressSpecPatchOutput() IngressSpecPatchOutput { return o }
@@ -3446,11 +3239,6 @@ func (i *ptrToIngressSpecPatch) ToIngressSpecPatchPtrOutputWithContext(ctx conte
 type IngressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressSpecPatch)(nil))
-}
-
-//go:noinline
 func (o IngressSpecPatchPtrOutput) ToIngressSpecPatchPtrOutput() IngressSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -3523,11 +3311,6 @@ func (i IngressStatusPatchArgs) ToIngressStatusPatchOutputWithContext(ctx contex
 type IngressStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressStatusPatch)(nil))
-}
-
-//go:noinline
 func (o IngressStatusPatchOutput) ToIngressStatusPatchOutput() IngressStatusPatchOutput { return o }
 
 //go:noinline
@@ -3594,11 +3377,6 @@ func (i *ptrToIngressStatusPatch) ToIngressStatusPatchPtrOutputWithContext(ctx c
 type IngressStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressStatusPatch)(nil))
-}
-
-//go:noinline
 func (o IngressStatusPatchPtrOutput) ToIngressStatusPatchPtrOutput() IngressStatusPatchPtrOutput {
 	return o
 }
@@ -3660,9 +3438,6 @@ func (i IngressTLSPatchArgs) ToIngressTLSPatchOutputWithContext(ctx context.Cont
 type IngressTLSPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTLSPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLSPatch)(nil)) }
-
-//go:noinline
 func (o IngressTLSPatchOutput) ToIngressTLSPatchOutput() IngressTLSPatchOutput { return o }
 
 //go:noinline
@@ -3706,11 +3481,6 @@ func (i IngressTLSPatchArray) ToIngressTLSPatchArrayOutputWithContext(ctx contex
 
 // IngressTLSPatchArrayOutput is an output of []IngressTLSPatch.
 type IngressTLSPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressTLSPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressTLSPatch)(nil))
-}
 
 //go:noinline
 func (o IngressTLSPatchArrayOutput) ToIngressTLSPatchArrayOutput() IngressTLSPatchArrayOutput {
@@ -3777,11 +3547,6 @@ func (i NetworkPolicyPatchTypeArgs) ToNetworkPolicyPatchTypeOutputWithContext(ct
 
 // NetworkPolicyPatchTypeOutput is an output of NetworkPolicyPatchType.
 type NetworkPolicyPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPatchType)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPatchTypeOutput) ToNetworkPolicyPatchTypeOutput() NetworkPolicyPatchTypeOutput {
@@ -3857,11 +3622,6 @@ func (i NetworkPolicyEgressRulePatchArgs) ToNetworkPolicyEgressRulePatchOutputWi
 type NetworkPolicyEgressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyEgressRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyEgressRulePatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyEgressRulePatchOutput) ToNetworkPolicyEgressRulePatchOutput() NetworkPolicyEgressRulePatchOutput {
 	return o
 }
@@ -3909,11 +3669,6 @@ func (i NetworkPolicyEgressRulePatchArray) ToNetworkPolicyEgressRulePatchArrayOu
 
 // NetworkPolicyEgressRulePatchArrayOutput is an output of []NetworkPolicyEgressRulePatch.
 type NetworkPolicyEgressRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyEgressRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyEgressRulePatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyEgressRulePatchArrayOutput) ToNetworkPolicyEgressRulePatchArrayOutput() NetworkPolicyEgressRulePatchArrayOutput {
@@ -3974,11 +3729,6 @@ func (i NetworkPolicyIngressRulePatchArgs) ToNetworkPolicyIngressRulePatchOutput
 type NetworkPolicyIngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyIngressRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyIngressRulePatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyIngressRulePatchOutput) ToNetworkPolicyIngressRulePatchOutput() NetworkPolicyIngressRulePatchOutput {
 	return o
 }
@@ -4026,11 +3776,6 @@ func (i NetworkPolicyIngressRulePatchArray) ToNetworkPolicyIngressRulePatchArray
 
 // NetworkPolicyIngressRulePatchArrayOutput is an output of []NetworkPolicyIngressRulePatch.
 type NetworkPolicyIngressRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyIngressRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyIngressRulePatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyIngressRulePatchArrayOutput) ToNetworkPolicyIngressRulePatchArrayOutput() NetworkPolicyIngressRulePatchArrayOutput {
@@ -4095,11 +3840,6 @@ func (i NetworkPolicyPeerPatchArgs) ToNetworkPolicyPeerPatchOutputWithContext(ct
 type NetworkPolicyPeerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPeerPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPeerPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPeerPatchOutput) ToNetworkPolicyPeerPatchOutput() NetworkPolicyPeerPatchOutput {
 	return o
 }
@@ -4152,11 +3892,6 @@ func (i NetworkPolicyPeerPatchArray) ToNetworkPolicyPeerPatchArrayOutputWithCont
 
 // NetworkPolicyPeerPatchArrayOutput is an output of []NetworkPolicyPeerPatch.
 type NetworkPolicyPeerPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPeerPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyPeerPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPeerPatchArrayOutput) ToNetworkPolicyPeerPatchArrayOutput() NetworkPolicyPeerPatchArrayOutput {
@@ -4217,11 +3952,6 @@ func (i NetworkPolicyPortPatchArgs) ToNetworkPolicyPortPatchOutputWithContext(ct
 type NetworkPolicyPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPortPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPortPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPortPatchOutput) ToNetworkPolicyPortPatchOutput() NetworkPolicyPortPatchOutput {
 	return o
 }
@@ -4269,11 +3999,6 @@ func (i NetworkPolicyPortPatchArray) ToNetworkPolicyPortPatchArrayOutputWithCont
 
 // NetworkPolicyPortPatchArrayOutput is an output of []NetworkPolicyPortPatch.
 type NetworkPolicyPortPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPortPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyPortPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPortPatchArrayOutput) ToNetworkPolicyPortPatchArrayOutput() NetworkPolicyPortPatchArrayOutput {
@@ -4340,11 +4065,6 @@ func (i NetworkPolicySpecPatchArgs) ToNetworkPolicySpecPatchOutputWithContext(ct
 
 // NetworkPolicySpecPatchOutput is an output of NetworkPolicySpecPatch.
 type NetworkPolicySpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicySpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicySpecPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicySpecPatchOutput) ToNetworkPolicySpecPatchOutput() NetworkPolicySpecPatchOutput {
@@ -4428,11 +4148,6 @@ func (i *ptrToNetworkPolicySpecPatch) ToNetworkPolicySpecPatchPtrOutputWithConte
 
 // NetworkPolicySpecPatchPtrOutput is an output of *NetworkPolicySpecPatch.
 type NetworkPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicySpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicySpecPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicySpecPatchPtrOutput) ToNetworkPolicySpecPatchPtrOutput() NetworkPolicySpecPatchPtrOutput {
@@ -4519,11 +4234,6 @@ func (i PodSecurityPolicyPatchTypeArgs) ToPodSecurityPolicyPatchTypeOutputWithCo
 
 // PodSecurityPolicyPatchTypeOutput is an output of PodSecurityPolicyPatchType.
 type PodSecurityPolicyPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicyPatchType)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyPatchTypeOutput) ToPodSecurityPolicyPatchTypeOutput() PodSecurityPolicyPatchTypeOutput {
@@ -4685,11 +4395,6 @@ func (i PodSecurityPolicySpecPatchArgs) ToPodSecurityPolicySpecPatchOutputWithCo
 
 // PodSecurityPolicySpecPatchOutput is an output of PodSecurityPolicySpecPatch.
 type PodSecurityPolicySpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicySpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicySpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicySpecPatchOutput) ToPodSecurityPolicySpecPatchOutput() PodSecurityPolicySpecPatchOutput {
@@ -4873,11 +4578,6 @@ func (i *ptrToPodSecurityPolicySpecPatch) ToPodSecurityPolicySpecPatchPtrOutputW
 
 // PodSecurityPolicySpecPatchPtrOutput is an output of *PodSecurityPolicySpecPatch.
 type PodSecurityPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicySpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicySpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicySpecPatchPtrOutput) ToPodSecurityPolicySpecPatchPtrOutput() PodSecurityPolicySpecPatchPtrOutput {
@@ -5070,11 +4770,6 @@ func (i ReplicaSetPatchTypeArgs) ToReplicaSetPatchTypeOutputWithContext(ctx cont
 type ReplicaSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetPatchType)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetPatchTypeOutput) ToReplicaSetPatchTypeOutput() ReplicaSetPatchTypeOutput { return o }
 
 //go:noinline
@@ -5163,11 +4858,6 @@ func (i ReplicaSetConditionPatchArgs) ToReplicaSetConditionPatchOutputWithContex
 type ReplicaSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetConditionPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetConditionPatchOutput) ToReplicaSetConditionPatchOutput() ReplicaSetConditionPatchOutput {
 	return o
 }
@@ -5230,11 +4920,6 @@ func (i ReplicaSetConditionPatchArray) ToReplicaSetConditionPatchArrayOutputWith
 
 // ReplicaSetConditionPatchArrayOutput is an output of []ReplicaSetConditionPatch.
 type ReplicaSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ReplicaSetConditionPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetConditionPatchArrayOutput) ToReplicaSetConditionPatchArrayOutput() ReplicaSetConditionPatchArrayOutput {
@@ -5301,11 +4986,6 @@ func (i ReplicaSetSpecPatchArgs) ToReplicaSetSpecPatchOutputWithContext(ctx cont
 
 // ReplicaSetSpecPatchOutput is an output of ReplicaSetSpecPatch.
 type ReplicaSetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetSpecPatchOutput) ToReplicaSetSpecPatchOutput() ReplicaSetSpecPatchOutput { return o }
@@ -5387,11 +5067,6 @@ func (i *ptrToReplicaSetSpecPatch) ToReplicaSetSpecPatchPtrOutputWithContext(ctx
 
 // ReplicaSetSpecPatchPtrOutput is an output of *ReplicaSetSpecPatch.
 type ReplicaSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ReplicaSetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ReplicaSetSpecPatchPtrOutput) ToReplicaSetSpecPatchPtrOutput() ReplicaSetSpecPatchPtrOutput {
@@ -5488,11 +5163,6 @@ func (i ReplicaSetStatusPatchArgs) ToReplicaSetStatusPatchOutputWithContext(ctx 
 type ReplicaSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ReplicaSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPatchOutput) ToReplicaSetStatusPatchOutput() ReplicaSetStatusPatchOutput {
 	return o
 }
@@ -5586,11 +5256,6 @@ func (i *ptrToReplicaSetStatusPatch) ToReplicaSetStatusPatchPtrOutputWithContext
 type ReplicaSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ReplicaSetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ReplicaSetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ReplicaSetStatusPatchPtrOutput) ToReplicaSetStatusPatchPtrOutput() ReplicaSetStatusPatchPtrOutput {
 	return o
 }
@@ -5675,11 +5340,6 @@ func (i RollbackConfigPatchArgs) ToRollbackConfigPatchOutputWithContext(ctx cont
 type RollbackConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollbackConfigPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollbackConfigPatch)(nil))
-}
-
-//go:noinline
 func (o RollbackConfigPatchOutput) ToRollbackConfigPatchOutput() RollbackConfigPatchOutput { return o }
 
 //go:noinline
@@ -5746,11 +5406,6 @@ func (i *ptrToRollbackConfigPatch) ToRollbackConfigPatchPtrOutputWithContext(ctx
 type RollbackConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollbackConfigPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollbackConfigPatch)(nil))
-}
-
-//go:noinline
 func (o RollbackConfigPatchPtrOutput) ToRollbackConfigPatchPtrOutput() RollbackConfigPatchPtrOutput {
 	return o
 }
@@ -5808,11 +5463,6 @@ func (i RollingUpdateDaemonSetPatchArgs) ToRollingUpdateDaemonSetPatchOutputWith
 
 // RollingUpdateDaemonSetPatchOutput is an output of RollingUpdateDaemonSetPatch.
 type RollingUpdateDaemonSetPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDaemonSetPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDaemonSetPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDaemonSetPatchOutput) ToRollingUpdateDaemonSetPatchOutput() RollingUpdateDaemonSetPatchOutput {
@@ -5883,11 +5533,6 @@ func (i *ptrToRollingUpdateDaemonSetPatch) ToRollingUpdateDaemonSetPatchPtrOutpu
 type RollingUpdateDaemonSetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDaemonSetPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDaemonSetPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDaemonSetPatchPtrOutput) ToRollingUpdateDaemonSetPatchPtrOutput() RollingUpdateDaemonSetPatchPtrOutput {
 	return o
 }
@@ -5949,11 +5594,6 @@ func (i RollingUpdateDeploymentPatchArgs) ToRollingUpdateDeploymentPatchOutputWi
 
 // RollingUpdateDeploymentPatchOutput is an output of RollingUpdateDeploymentPatch.
 type RollingUpdateDeploymentPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RollingUpdateDeploymentPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RollingUpdateDeploymentPatch)(nil))
-}
 
 //go:noinline
 func (o RollingUpdateDeploymentPatchOutput) ToRollingUpdateDeploymentPatchOutput() RollingUpdateDeploymentPatchOutput {
@@ -6029,11 +5669,6 @@ func (i *ptrToRollingUpdateDeploymentPatch) ToRollingUpdateDeploymentPatchPtrOut
 type RollingUpdateDeploymentPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RollingUpdateDeploymentPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RollingUpdateDeploymentPatch)(nil))
-}
-
-//go:noinline
 func (o RollingUpdateDeploymentPatchPtrOutput) ToRollingUpdateDeploymentPatchPtrOutput() RollingUpdateDeploymentPatchPtrOutput {
 	return o
 }
@@ -6100,11 +5735,6 @@ func (i RunAsGroupStrategyOptionsPatchArgs) ToRunAsGroupStrategyOptionsPatchOutp
 
 // RunAsGroupStrategyOptionsPatchOutput is an output of RunAsGroupStrategyOptionsPatch.
 type RunAsGroupStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RunAsGroupStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RunAsGroupStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o RunAsGroupStrategyOptionsPatchOutput) ToRunAsGroupStrategyOptionsPatchOutput() RunAsGroupStrategyOptionsPatchOutput {
@@ -6180,11 +5810,6 @@ func (i *ptrToRunAsGroupStrategyOptionsPatch) ToRunAsGroupStrategyOptionsPatchPt
 type RunAsGroupStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsGroupStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RunAsGroupStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o RunAsGroupStrategyOptionsPatchPtrOutput) ToRunAsGroupStrategyOptionsPatchPtrOutput() RunAsGroupStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -6251,11 +5876,6 @@ func (i RunAsUserStrategyOptionsPatchArgs) ToRunAsUserStrategyOptionsPatchOutput
 
 // RunAsUserStrategyOptionsPatchOutput is an output of RunAsUserStrategyOptionsPatch.
 type RunAsUserStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RunAsUserStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RunAsUserStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o RunAsUserStrategyOptionsPatchOutput) ToRunAsUserStrategyOptionsPatchOutput() RunAsUserStrategyOptionsPatchOutput {
@@ -6331,11 +5951,6 @@ func (i *ptrToRunAsUserStrategyOptionsPatch) ToRunAsUserStrategyOptionsPatchPtrO
 type RunAsUserStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsUserStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RunAsUserStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o RunAsUserStrategyOptionsPatchPtrOutput) ToRunAsUserStrategyOptionsPatchPtrOutput() RunAsUserStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -6402,11 +6017,6 @@ func (i RuntimeClassStrategyOptionsPatchArgs) ToRuntimeClassStrategyOptionsPatch
 
 // RuntimeClassStrategyOptionsPatchOutput is an output of RuntimeClassStrategyOptionsPatch.
 type RuntimeClassStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassStrategyOptionsPatchOutput) ToRuntimeClassStrategyOptionsPatchOutput() RuntimeClassStrategyOptionsPatchOutput {
@@ -6482,11 +6092,6 @@ func (i *ptrToRuntimeClassStrategyOptionsPatch) ToRuntimeClassStrategyOptionsPat
 type RuntimeClassStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RuntimeClassStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassStrategyOptionsPatchPtrOutput) ToRuntimeClassStrategyOptionsPatchPtrOutput() RuntimeClassStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -6553,11 +6158,6 @@ func (i SELinuxStrategyOptionsPatchArgs) ToSELinuxStrategyOptionsPatchOutputWith
 
 // SELinuxStrategyOptionsPatchOutput is an output of SELinuxStrategyOptionsPatch.
 type SELinuxStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SELinuxStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SELinuxStrategyOptionsPatchOutput) ToSELinuxStrategyOptionsPatchOutput() SELinuxStrategyOptionsPatchOutput {
@@ -6631,11 +6231,6 @@ func (i *ptrToSELinuxStrategyOptionsPatch) ToSELinuxStrategyOptionsPatchPtrOutpu
 
 // SELinuxStrategyOptionsPatchPtrOutput is an output of *SELinuxStrategyOptionsPatch.
 type SELinuxStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SELinuxStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SELinuxStrategyOptionsPatchPtrOutput) ToSELinuxStrategyOptionsPatchPtrOutput() SELinuxStrategyOptionsPatchPtrOutput {
@@ -6715,9 +6310,6 @@ func (i ScalePatchArgs) ToScalePatchOutputWithContext(ctx context.Context) Scale
 type ScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScalePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScalePatch)(nil)) }
-
-//go:noinline
 func (o ScalePatchOutput) ToScalePatchOutput() ScalePatchOutput { return o }
 
 //go:noinline
@@ -6785,9 +6377,6 @@ func (i ScaleSpecPatchArgs) ToScaleSpecPatchOutputWithContext(ctx context.Contex
 type ScaleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ScaleSpecPatch)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPatchOutput) ToScaleSpecPatchOutput() ScaleSpecPatchOutput { return o }
 
 //go:noinline
@@ -6852,9 +6441,6 @@ func (i *ptrToScaleSpecPatch) ToScaleSpecPatchPtrOutputWithContext(ctx context.C
 type ScaleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleSpecPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ScaleSpecPatch)(nil)) }
-
-//go:noinline
 func (o ScaleSpecPatchPtrOutput) ToScaleSpecPatchPtrOutput() ScaleSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -6915,11 +6501,6 @@ func (i ScaleStatusPatchArgs) ToScaleStatusPatchOutputWithContext(ctx context.Co
 
 // ScaleStatusPatchOutput is an output of ScaleStatusPatch.
 type ScaleStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ScaleStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ScaleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ScaleStatusPatchOutput) ToScaleStatusPatchOutput() ScaleStatusPatchOutput { return o }
@@ -6998,11 +6579,6 @@ func (i *ptrToScaleStatusPatch) ToScaleStatusPatchPtrOutputWithContext(ctx conte
 type ScaleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ScaleStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ScaleStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ScaleStatusPatchPtrOutput) ToScaleStatusPatchPtrOutput() ScaleStatusPatchPtrOutput { return o }
 
 //go:noinline
@@ -7072,11 +6648,6 @@ func (i SupplementalGroupsStrategyOptionsPatchArgs) ToSupplementalGroupsStrategy
 
 // SupplementalGroupsStrategyOptionsPatchOutput is an output of SupplementalGroupsStrategyOptionsPatch.
 type SupplementalGroupsStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SupplementalGroupsStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SupplementalGroupsStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SupplementalGroupsStrategyOptionsPatchOutput) ToSupplementalGroupsStrategyOptionsPatchOutput() SupplementalGroupsStrategyOptionsPatchOutput {
@@ -7150,11 +6721,6 @@ func (i *ptrToSupplementalGroupsStrategyOptionsPatch) ToSupplementalGroupsStrate
 
 // SupplementalGroupsStrategyOptionsPatchPtrOutput is an output of *SupplementalGroupsStrategyOptionsPatch.
 type SupplementalGroupsStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SupplementalGroupsStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SupplementalGroupsStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SupplementalGroupsStrategyOptionsPatchPtrOutput) ToSupplementalGroupsStrategyOptionsPatchPtrOutput() SupplementalGroupsStrategyOptionsPatchPtrOutput {

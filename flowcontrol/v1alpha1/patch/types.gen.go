@@ -51,11 +51,6 @@ func (i FlowDistinguisherMethodPatchArgs) ToFlowDistinguisherMethodPatchOutputWi
 type FlowDistinguisherMethodPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowDistinguisherMethodPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowDistinguisherMethodPatch)(nil))
-}
-
-//go:noinline
 func (o FlowDistinguisherMethodPatchOutput) ToFlowDistinguisherMethodPatchOutput() FlowDistinguisherMethodPatchOutput {
 	return o
 }
@@ -122,11 +117,6 @@ func (i *ptrToFlowDistinguisherMethodPatch) ToFlowDistinguisherMethodPatchPtrOut
 
 // FlowDistinguisherMethodPatchPtrOutput is an output of *FlowDistinguisherMethodPatch.
 type FlowDistinguisherMethodPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowDistinguisherMethodPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowDistinguisherMethodPatch)(nil))
-}
 
 //go:noinline
 func (o FlowDistinguisherMethodPatchPtrOutput) ToFlowDistinguisherMethodPatchPtrOutput() FlowDistinguisherMethodPatchPtrOutput {
@@ -202,11 +192,6 @@ func (i FlowSchemaPatchTypeArgs) ToFlowSchemaPatchTypeOutputWithContext(ctx cont
 
 // FlowSchemaPatchTypeOutput is an output of FlowSchemaPatchType.
 type FlowSchemaPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaPatchType)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaPatchTypeOutput) ToFlowSchemaPatchTypeOutput() FlowSchemaPatchTypeOutput { return o }
@@ -297,11 +282,6 @@ func (i FlowSchemaConditionPatchArgs) ToFlowSchemaConditionPatchOutputWithContex
 type FlowSchemaConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaConditionPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaConditionPatchOutput) ToFlowSchemaConditionPatchOutput() FlowSchemaConditionPatchOutput {
 	return o
 }
@@ -364,11 +344,6 @@ func (i FlowSchemaConditionPatchArray) ToFlowSchemaConditionPatchArrayOutputWith
 
 // FlowSchemaConditionPatchArrayOutput is an output of []FlowSchemaConditionPatch.
 type FlowSchemaConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]FlowSchemaConditionPatch)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaConditionPatchArrayOutput) ToFlowSchemaConditionPatchArrayOutput() FlowSchemaConditionPatchArrayOutput {
@@ -435,11 +410,6 @@ func (i FlowSchemaSpecPatchArgs) ToFlowSchemaSpecPatchOutputWithContext(ctx cont
 
 // FlowSchemaSpecPatchOutput is an output of FlowSchemaSpecPatch.
 type FlowSchemaSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaSpecPatch)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaSpecPatchOutput) ToFlowSchemaSpecPatchOutput() FlowSchemaSpecPatchOutput { return o }
@@ -523,11 +493,6 @@ func (i *ptrToFlowSchemaSpecPatch) ToFlowSchemaSpecPatchPtrOutputWithContext(ctx
 type FlowSchemaSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowSchemaSpecPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaSpecPatchPtrOutput) ToFlowSchemaSpecPatchPtrOutput() FlowSchemaSpecPatchPtrOutput {
 	return o
 }
@@ -602,11 +567,6 @@ func (i FlowSchemaStatusPatchArgs) ToFlowSchemaStatusPatchOutputWithContext(ctx 
 type FlowSchemaStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaStatusPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaStatusPatchOutput) ToFlowSchemaStatusPatchOutput() FlowSchemaStatusPatchOutput {
 	return o
 }
@@ -675,11 +635,6 @@ func (i *ptrToFlowSchemaStatusPatch) ToFlowSchemaStatusPatchPtrOutputWithContext
 type FlowSchemaStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowSchemaStatusPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaStatusPatchPtrOutput) ToFlowSchemaStatusPatchPtrOutput() FlowSchemaStatusPatchPtrOutput {
 	return o
 }
@@ -737,11 +692,6 @@ func (i GroupSubjectPatchArgs) ToGroupSubjectPatchOutputWithContext(ctx context.
 
 // GroupSubjectPatchOutput is an output of GroupSubjectPatch.
 type GroupSubjectPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupSubjectPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GroupSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o GroupSubjectPatchOutput) ToGroupSubjectPatchOutput() GroupSubjectPatchOutput { return o }
@@ -810,11 +760,6 @@ func (i *ptrToGroupSubjectPatch) ToGroupSubjectPatchPtrOutputWithContext(ctx con
 type GroupSubjectPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupSubjectPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GroupSubjectPatch)(nil))
-}
-
-//go:noinline
 func (o GroupSubjectPatchPtrOutput) ToGroupSubjectPatchPtrOutput() GroupSubjectPatchPtrOutput {
 	return o
 }
@@ -876,11 +821,6 @@ func (i LimitResponsePatchArgs) ToLimitResponsePatchOutputWithContext(ctx contex
 
 // LimitResponsePatchOutput is an output of LimitResponsePatch.
 type LimitResponsePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitResponsePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitResponsePatch)(nil))
-}
 
 //go:noinline
 func (o LimitResponsePatchOutput) ToLimitResponsePatchOutput() LimitResponsePatchOutput { return o }
@@ -954,11 +894,6 @@ func (i *ptrToLimitResponsePatch) ToLimitResponsePatchPtrOutputWithContext(ctx c
 type LimitResponsePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitResponsePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LimitResponsePatch)(nil))
-}
-
-//go:noinline
 func (o LimitResponsePatchPtrOutput) ToLimitResponsePatchPtrOutput() LimitResponsePatchPtrOutput {
 	return o
 }
@@ -1025,11 +960,6 @@ func (i LimitedPriorityLevelConfigurationPatchArgs) ToLimitedPriorityLevelConfig
 
 // LimitedPriorityLevelConfigurationPatchOutput is an output of LimitedPriorityLevelConfigurationPatch.
 type LimitedPriorityLevelConfigurationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitedPriorityLevelConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitedPriorityLevelConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o LimitedPriorityLevelConfigurationPatchOutput) ToLimitedPriorityLevelConfigurationPatchOutput() LimitedPriorityLevelConfigurationPatchOutput {
@@ -1105,11 +1035,6 @@ func (i *ptrToLimitedPriorityLevelConfigurationPatch) ToLimitedPriorityLevelConf
 type LimitedPriorityLevelConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitedPriorityLevelConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LimitedPriorityLevelConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o LimitedPriorityLevelConfigurationPatchPtrOutput) ToLimitedPriorityLevelConfigurationPatchPtrOutput() LimitedPriorityLevelConfigurationPatchPtrOutput {
 	return o
 }
@@ -1178,11 +1103,6 @@ func (i NonResourcePolicyRulePatchArgs) ToNonResourcePolicyRulePatchOutputWithCo
 type NonResourcePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourcePolicyRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourcePolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o NonResourcePolicyRulePatchOutput) ToNonResourcePolicyRulePatchOutput() NonResourcePolicyRulePatchOutput {
 	return o
 }
@@ -1230,11 +1150,6 @@ func (i NonResourcePolicyRulePatchArray) ToNonResourcePolicyRulePatchArrayOutput
 
 // NonResourcePolicyRulePatchArrayOutput is an output of []NonResourcePolicyRulePatch.
 type NonResourcePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NonResourcePolicyRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NonResourcePolicyRulePatch)(nil))
-}
 
 //go:noinline
 func (o NonResourcePolicyRulePatchArrayOutput) ToNonResourcePolicyRulePatchArrayOutput() NonResourcePolicyRulePatchArrayOutput {
@@ -1299,11 +1214,6 @@ func (i PolicyRulesWithSubjectsPatchArgs) ToPolicyRulesWithSubjectsPatchOutputWi
 type PolicyRulesWithSubjectsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PolicyRulesWithSubjectsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PolicyRulesWithSubjectsPatch)(nil))
-}
-
-//go:noinline
 func (o PolicyRulesWithSubjectsPatchOutput) ToPolicyRulesWithSubjectsPatchOutput() PolicyRulesWithSubjectsPatchOutput {
 	return o
 }
@@ -1356,11 +1266,6 @@ func (i PolicyRulesWithSubjectsPatchArray) ToPolicyRulesWithSubjectsPatchArrayOu
 
 // PolicyRulesWithSubjectsPatchArrayOutput is an output of []PolicyRulesWithSubjectsPatch.
 type PolicyRulesWithSubjectsPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyRulesWithSubjectsPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PolicyRulesWithSubjectsPatch)(nil))
-}
 
 //go:noinline
 func (o PolicyRulesWithSubjectsPatchArrayOutput) ToPolicyRulesWithSubjectsPatchArrayOutput() PolicyRulesWithSubjectsPatchArrayOutput {
@@ -1431,11 +1336,6 @@ func (i PriorityLevelConfigurationPatchTypeArgs) ToPriorityLevelConfigurationPat
 
 // PriorityLevelConfigurationPatchTypeOutput is an output of PriorityLevelConfigurationPatchType.
 type PriorityLevelConfigurationPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationPatchType)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationPatchTypeOutput) ToPriorityLevelConfigurationPatchTypeOutput() PriorityLevelConfigurationPatchTypeOutput {
@@ -1528,11 +1428,6 @@ func (i PriorityLevelConfigurationConditionPatchArgs) ToPriorityLevelConfigurati
 type PriorityLevelConfigurationConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationConditionPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationConditionPatchOutput) ToPriorityLevelConfigurationConditionPatchOutput() PriorityLevelConfigurationConditionPatchOutput {
 	return o
 }
@@ -1597,11 +1492,6 @@ func (i PriorityLevelConfigurationConditionPatchArray) ToPriorityLevelConfigurat
 type PriorityLevelConfigurationConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityLevelConfigurationConditionPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationConditionPatchArrayOutput) ToPriorityLevelConfigurationConditionPatchArrayOutput() PriorityLevelConfigurationConditionPatchArrayOutput {
 	return o
 }
@@ -1654,11 +1544,6 @@ func (i PriorityLevelConfigurationReferencePatchArgs) ToPriorityLevelConfigurati
 
 // PriorityLevelConfigurationReferencePatchOutput is an output of PriorityLevelConfigurationReferencePatch.
 type PriorityLevelConfigurationReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationReferencePatch)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationReferencePatchOutput) ToPriorityLevelConfigurationReferencePatchOutput() PriorityLevelConfigurationReferencePatchOutput {
@@ -1729,11 +1614,6 @@ func (i *ptrToPriorityLevelConfigurationReferencePatch) ToPriorityLevelConfigura
 type PriorityLevelConfigurationReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationReferencePatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationReferencePatchPtrOutput) ToPriorityLevelConfigurationReferencePatchPtrOutput() PriorityLevelConfigurationReferencePatchPtrOutput {
 	return o
 }
@@ -1795,11 +1675,6 @@ func (i PriorityLevelConfigurationSpecPatchArgs) ToPriorityLevelConfigurationSpe
 
 // PriorityLevelConfigurationSpecPatchOutput is an output of PriorityLevelConfigurationSpecPatch.
 type PriorityLevelConfigurationSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationSpecPatchOutput) ToPriorityLevelConfigurationSpecPatchOutput() PriorityLevelConfigurationSpecPatchOutput {
@@ -1875,11 +1750,6 @@ func (i *ptrToPriorityLevelConfigurationSpecPatch) ToPriorityLevelConfigurationS
 type PriorityLevelConfigurationSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationSpecPatchPtrOutput) ToPriorityLevelConfigurationSpecPatchPtrOutput() PriorityLevelConfigurationSpecPatchPtrOutput {
 	return o
 }
@@ -1942,11 +1812,6 @@ func (i PriorityLevelConfigurationStatusPatchArgs) ToPriorityLevelConfigurationS
 
 // PriorityLevelConfigurationStatusPatchOutput is an output of PriorityLevelConfigurationStatusPatch.
 type PriorityLevelConfigurationStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationStatusPatchOutput) ToPriorityLevelConfigurationStatusPatchOutput() PriorityLevelConfigurationStatusPatchOutput {
@@ -2017,11 +1882,6 @@ func (i *ptrToPriorityLevelConfigurationStatusPatch) ToPriorityLevelConfiguratio
 type PriorityLevelConfigurationStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationStatusPatchPtrOutput) ToPriorityLevelConfigurationStatusPatchPtrOutput() PriorityLevelConfigurationStatusPatchPtrOutput {
 	return o
 }
@@ -2087,11 +1947,6 @@ func (i QueuingConfigurationPatchArgs) ToQueuingConfigurationPatchOutputWithCont
 
 // QueuingConfigurationPatchOutput is an output of QueuingConfigurationPatch.
 type QueuingConfigurationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QueuingConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*QueuingConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o QueuingConfigurationPatchOutput) ToQueuingConfigurationPatchOutput() QueuingConfigurationPatchOutput {
@@ -2170,11 +2025,6 @@ func (i *ptrToQueuingConfigurationPatch) ToQueuingConfigurationPatchPtrOutputWit
 
 // QueuingConfigurationPatchPtrOutput is an output of *QueuingConfigurationPatch.
 type QueuingConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QueuingConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*QueuingConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o QueuingConfigurationPatchPtrOutput) ToQueuingConfigurationPatchPtrOutput() QueuingConfigurationPatchPtrOutput {
@@ -2262,11 +2112,6 @@ func (i ResourcePolicyRulePatchArgs) ToResourcePolicyRulePatchOutputWithContext(
 type ResourcePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePolicyRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o ResourcePolicyRulePatchOutput) ToResourcePolicyRulePatchOutput() ResourcePolicyRulePatchOutput {
 	return o
 }
@@ -2331,11 +2176,6 @@ func (i ResourcePolicyRulePatchArray) ToResourcePolicyRulePatchArrayOutputWithCo
 type ResourcePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePolicyRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourcePolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o ResourcePolicyRulePatchArrayOutput) ToResourcePolicyRulePatchArrayOutput() ResourcePolicyRulePatchArrayOutput {
 	return o
 }
@@ -2392,11 +2232,6 @@ func (i ServiceAccountSubjectPatchArgs) ToServiceAccountSubjectPatchOutputWithCo
 
 // ServiceAccountSubjectPatchOutput is an output of ServiceAccountSubjectPatch.
 type ServiceAccountSubjectPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountSubjectPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountSubjectPatchOutput) ToServiceAccountSubjectPatchOutput() ServiceAccountSubjectPatchOutput {
@@ -2470,11 +2305,6 @@ func (i *ptrToServiceAccountSubjectPatch) ToServiceAccountSubjectPatchPtrOutputW
 
 // ServiceAccountSubjectPatchPtrOutput is an output of *ServiceAccountSubjectPatch.
 type ServiceAccountSubjectPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountSubjectPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceAccountSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountSubjectPatchPtrOutput) ToServiceAccountSubjectPatchPtrOutput() ServiceAccountSubjectPatchPtrOutput {
@@ -2551,9 +2381,6 @@ func (i SubjectPatchArgs) ToSubjectPatchOutputWithContext(ctx context.Context) S
 type SubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SubjectPatch)(nil)) }
-
-//go:noinline
 func (o SubjectPatchOutput) ToSubjectPatchOutput() SubjectPatchOutput { return o }
 
 //go:noinline
@@ -2609,9 +2436,6 @@ func (i SubjectPatchArray) ToSubjectPatchArrayOutputWithContext(ctx context.Cont
 type SubjectPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SubjectPatch)(nil)) }
-
-//go:noinline
 func (o SubjectPatchArrayOutput) ToSubjectPatchArrayOutput() SubjectPatchArrayOutput { return o }
 
 //go:noinline
@@ -2660,11 +2484,6 @@ func (i UserSubjectPatchArgs) ToUserSubjectPatchOutputWithContext(ctx context.Co
 
 // UserSubjectPatchOutput is an output of UserSubjectPatch.
 type UserSubjectPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserSubjectPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*UserSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o UserSubjectPatchOutput) ToUserSubjectPatchOutput() UserSubjectPatchOutput { return o }
@@ -2731,11 +2550,6 @@ func (i *ptrToUserSubjectPatch) ToUserSubjectPatchPtrOutputWithContext(ctx conte
 
 // UserSubjectPatchPtrOutput is an output of *UserSubjectPatch.
 type UserSubjectPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserSubjectPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*UserSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o UserSubjectPatchPtrOutput) ToUserSubjectPatchPtrOutput() UserSubjectPatchPtrOutput { return o }

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -144,4 +146,231 @@ var declarations = impl.Package{
 		{Interface: (*UserSubjectPatchInput)(nil), Value: UserSubjectPatchArgs{}},
 		{Interface: (*UserSubjectPatchPtrInput)(nil), Value: UserSubjectPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (FlowSchemaPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*FlowSchemaPatch)(nil)) }
+
+//go:noinline
+func (FlowSchemaPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*FlowSchemaPatch)(nil))
+}
+
+//go:noinline
+func (FlowSchemaPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*FlowSchemaPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityLevelConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityLevelConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityLevelConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (ExemptPriorityLevelConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ExemptPriorityLevelConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (ExemptPriorityLevelConfigurationPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ExemptPriorityLevelConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (FlowDistinguisherMethodPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowDistinguisherMethodPatch)(nil))
+}
+
+//go:noinline
+func (FlowDistinguisherMethodPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlowDistinguisherMethodPatch)(nil))
+}
+
+//go:noinline
+func (FlowSchemaPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowSchemaPatchType)(nil))
+}
+
+//go:noinline
+func (FlowSchemaConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowSchemaConditionPatch)(nil))
+}
+
+//go:noinline
+func (FlowSchemaConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]FlowSchemaConditionPatch)(nil))
+}
+
+//go:noinline
+func (FlowSchemaSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowSchemaSpecPatch)(nil))
+}
+
+//go:noinline
+func (FlowSchemaSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlowSchemaSpecPatch)(nil))
+}
+
+//go:noinline
+func (FlowSchemaStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FlowSchemaStatusPatch)(nil))
+}
+
+//go:noinline
+func (FlowSchemaStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FlowSchemaStatusPatch)(nil))
+}
+
+//go:noinline
+func (GroupSubjectPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GroupSubjectPatch)(nil))
+}
+
+//go:noinline
+func (GroupSubjectPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupSubjectPatch)(nil))
+}
+
+//go:noinline
+func (LimitResponsePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LimitResponsePatch)(nil))
+}
+
+//go:noinline
+func (LimitResponsePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LimitResponsePatch)(nil))
+}
+
+//go:noinline
+func (LimitedPriorityLevelConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LimitedPriorityLevelConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (LimitedPriorityLevelConfigurationPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LimitedPriorityLevelConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (NonResourcePolicyRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NonResourcePolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (NonResourcePolicyRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NonResourcePolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (PolicyRulesWithSubjectsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PolicyRulesWithSubjectsPatch)(nil))
+}
+
+//go:noinline
+func (PolicyRulesWithSubjectsPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PolicyRulesWithSubjectsPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationPatchType)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationConditionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationConditionPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PriorityLevelConfigurationConditionPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationReferencePatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityLevelConfigurationReferencePatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationSpecPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityLevelConfigurationSpecPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityLevelConfigurationStatusPatch)(nil))
+}
+
+//go:noinline
+func (PriorityLevelConfigurationStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityLevelConfigurationStatusPatch)(nil))
+}
+
+//go:noinline
+func (QueuingConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*QueuingConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (QueuingConfigurationPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*QueuingConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (ResourcePolicyRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourcePolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (ResourcePolicyRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourcePolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (ServiceAccountSubjectPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceAccountSubjectPatch)(nil))
+}
+
+//go:noinline
+func (ServiceAccountSubjectPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceAccountSubjectPatch)(nil))
+}
+
+//go:noinline
+func (SubjectPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SubjectPatch)(nil)) }
+
+//go:noinline
+func (SubjectPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SubjectPatch)(nil)) }
+
+//go:noinline
+func (UserSubjectPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*UserSubjectPatch)(nil))
+}
+
+//go:noinline
+func (UserSubjectPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*UserSubjectPatch)(nil))
 }

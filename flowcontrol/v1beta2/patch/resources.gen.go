@@ -102,9 +102,6 @@ func (i *FlowSchemaPatch) ToFlowSchemaPatchOutputWithContext(ctx context.Context
 type FlowSchemaPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*FlowSchemaPatch)(nil)) }
-
-//go:noinline
 func (o FlowSchemaPatchOutput) ToFlowSchemaPatchOutput() FlowSchemaPatchOutput { return o }
 
 //go:noinline
@@ -165,11 +162,6 @@ func (i FlowSchemaPatchArray) ToFlowSchemaPatchArrayOutputWithContext(ctx contex
 type FlowSchemaPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*FlowSchemaPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaPatchArrayOutput) ToFlowSchemaPatchArrayOutput() FlowSchemaPatchArrayOutput {
 	return o
 }
@@ -212,11 +204,6 @@ func (i FlowSchemaPatchMap) ToFlowSchemaPatchMapOutputWithContext(ctx context.Co
 
 // FlowSchemaPatchMapOutput is an output of map[string]*FlowSchemaPatch.
 type FlowSchemaPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*FlowSchemaPatch)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaPatchMapOutput) ToFlowSchemaPatchMapOutput() FlowSchemaPatchMapOutput { return o }
@@ -326,11 +313,6 @@ func (i *PriorityLevelConfigurationPatch) ToPriorityLevelConfigurationPatchOutpu
 type PriorityLevelConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationPatchOutput) ToPriorityLevelConfigurationPatchOutput() PriorityLevelConfigurationPatchOutput {
 	return o
 }
@@ -395,11 +377,6 @@ func (i PriorityLevelConfigurationPatchArray) ToPriorityLevelConfigurationPatchA
 type PriorityLevelConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityLevelConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationPatchArrayOutput) ToPriorityLevelConfigurationPatchArrayOutput() PriorityLevelConfigurationPatchArrayOutput {
 	return o
 }
@@ -442,11 +419,6 @@ func (i PriorityLevelConfigurationPatchMap) ToPriorityLevelConfigurationPatchMap
 
 // PriorityLevelConfigurationPatchMapOutput is an output of map[string]*PriorityLevelConfigurationPatch.
 type PriorityLevelConfigurationPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityLevelConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationPatchMapOutput) ToPriorityLevelConfigurationPatchMapOutput() PriorityLevelConfigurationPatchMapOutput {

@@ -55,11 +55,6 @@ func (i ExemptPriorityLevelConfigurationPatchArgs) ToExemptPriorityLevelConfigur
 type ExemptPriorityLevelConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExemptPriorityLevelConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExemptPriorityLevelConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o ExemptPriorityLevelConfigurationPatchOutput) ToExemptPriorityLevelConfigurationPatchOutput() ExemptPriorityLevelConfigurationPatchOutput {
 	return o
 }
@@ -133,11 +128,6 @@ func (i *ptrToExemptPriorityLevelConfigurationPatch) ToExemptPriorityLevelConfig
 type ExemptPriorityLevelConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExemptPriorityLevelConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExemptPriorityLevelConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o ExemptPriorityLevelConfigurationPatchPtrOutput) ToExemptPriorityLevelConfigurationPatchPtrOutput() ExemptPriorityLevelConfigurationPatchPtrOutput {
 	return o
 }
@@ -200,11 +190,6 @@ func (i FlowDistinguisherMethodPatchArgs) ToFlowDistinguisherMethodPatchOutputWi
 
 // FlowDistinguisherMethodPatchOutput is an output of FlowDistinguisherMethodPatch.
 type FlowDistinguisherMethodPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowDistinguisherMethodPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowDistinguisherMethodPatch)(nil))
-}
 
 //go:noinline
 func (o FlowDistinguisherMethodPatchOutput) ToFlowDistinguisherMethodPatchOutput() FlowDistinguisherMethodPatchOutput {
@@ -273,11 +258,6 @@ func (i *ptrToFlowDistinguisherMethodPatch) ToFlowDistinguisherMethodPatchPtrOut
 
 // FlowDistinguisherMethodPatchPtrOutput is an output of *FlowDistinguisherMethodPatch.
 type FlowDistinguisherMethodPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowDistinguisherMethodPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowDistinguisherMethodPatch)(nil))
-}
 
 //go:noinline
 func (o FlowDistinguisherMethodPatchPtrOutput) ToFlowDistinguisherMethodPatchPtrOutput() FlowDistinguisherMethodPatchPtrOutput {
@@ -353,11 +333,6 @@ func (i FlowSchemaPatchTypeArgs) ToFlowSchemaPatchTypeOutputWithContext(ctx cont
 
 // FlowSchemaPatchTypeOutput is an output of FlowSchemaPatchType.
 type FlowSchemaPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaPatchType)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaPatchTypeOutput) ToFlowSchemaPatchTypeOutput() FlowSchemaPatchTypeOutput { return o }
@@ -448,11 +423,6 @@ func (i FlowSchemaConditionPatchArgs) ToFlowSchemaConditionPatchOutputWithContex
 type FlowSchemaConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaConditionPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaConditionPatchOutput) ToFlowSchemaConditionPatchOutput() FlowSchemaConditionPatchOutput {
 	return o
 }
@@ -515,11 +485,6 @@ func (i FlowSchemaConditionPatchArray) ToFlowSchemaConditionPatchArrayOutputWith
 
 // FlowSchemaConditionPatchArrayOutput is an output of []FlowSchemaConditionPatch.
 type FlowSchemaConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]FlowSchemaConditionPatch)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaConditionPatchArrayOutput) ToFlowSchemaConditionPatchArrayOutput() FlowSchemaConditionPatchArrayOutput {
@@ -586,11 +551,6 @@ func (i FlowSchemaSpecPatchArgs) ToFlowSchemaSpecPatchOutputWithContext(ctx cont
 
 // FlowSchemaSpecPatchOutput is an output of FlowSchemaSpecPatch.
 type FlowSchemaSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FlowSchemaSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaSpecPatch)(nil))
-}
 
 //go:noinline
 func (o FlowSchemaSpecPatchOutput) ToFlowSchemaSpecPatchOutput() FlowSchemaSpecPatchOutput { return o }
@@ -674,11 +634,6 @@ func (i *ptrToFlowSchemaSpecPatch) ToFlowSchemaSpecPatchPtrOutputWithContext(ctx
 type FlowSchemaSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowSchemaSpecPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaSpecPatchPtrOutput) ToFlowSchemaSpecPatchPtrOutput() FlowSchemaSpecPatchPtrOutput {
 	return o
 }
@@ -753,11 +708,6 @@ func (i FlowSchemaStatusPatchArgs) ToFlowSchemaStatusPatchOutputWithContext(ctx 
 type FlowSchemaStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FlowSchemaStatusPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaStatusPatchOutput) ToFlowSchemaStatusPatchOutput() FlowSchemaStatusPatchOutput {
 	return o
 }
@@ -826,11 +776,6 @@ func (i *ptrToFlowSchemaStatusPatch) ToFlowSchemaStatusPatchPtrOutputWithContext
 type FlowSchemaStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FlowSchemaStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FlowSchemaStatusPatch)(nil))
-}
-
-//go:noinline
 func (o FlowSchemaStatusPatchPtrOutput) ToFlowSchemaStatusPatchPtrOutput() FlowSchemaStatusPatchPtrOutput {
 	return o
 }
@@ -888,11 +833,6 @@ func (i GroupSubjectPatchArgs) ToGroupSubjectPatchOutputWithContext(ctx context.
 
 // GroupSubjectPatchOutput is an output of GroupSubjectPatch.
 type GroupSubjectPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupSubjectPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GroupSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o GroupSubjectPatchOutput) ToGroupSubjectPatchOutput() GroupSubjectPatchOutput { return o }
@@ -961,11 +901,6 @@ func (i *ptrToGroupSubjectPatch) ToGroupSubjectPatchPtrOutputWithContext(ctx con
 type GroupSubjectPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupSubjectPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GroupSubjectPatch)(nil))
-}
-
-//go:noinline
 func (o GroupSubjectPatchPtrOutput) ToGroupSubjectPatchPtrOutput() GroupSubjectPatchPtrOutput {
 	return o
 }
@@ -1027,11 +962,6 @@ func (i LimitResponsePatchArgs) ToLimitResponsePatchOutputWithContext(ctx contex
 
 // LimitResponsePatchOutput is an output of LimitResponsePatch.
 type LimitResponsePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitResponsePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitResponsePatch)(nil))
-}
 
 //go:noinline
 func (o LimitResponsePatchOutput) ToLimitResponsePatchOutput() LimitResponsePatchOutput { return o }
@@ -1103,11 +1033,6 @@ func (i *ptrToLimitResponsePatch) ToLimitResponsePatchPtrOutputWithContext(ctx c
 
 // LimitResponsePatchPtrOutput is an output of *LimitResponsePatch.
 type LimitResponsePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitResponsePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LimitResponsePatch)(nil))
-}
 
 //go:noinline
 func (o LimitResponsePatchPtrOutput) ToLimitResponsePatchPtrOutput() LimitResponsePatchPtrOutput {
@@ -1184,11 +1109,6 @@ func (i LimitedPriorityLevelConfigurationPatchArgs) ToLimitedPriorityLevelConfig
 
 // LimitedPriorityLevelConfigurationPatchOutput is an output of LimitedPriorityLevelConfigurationPatch.
 type LimitedPriorityLevelConfigurationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LimitedPriorityLevelConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LimitedPriorityLevelConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o LimitedPriorityLevelConfigurationPatchOutput) ToLimitedPriorityLevelConfigurationPatchOutput() LimitedPriorityLevelConfigurationPatchOutput {
@@ -1274,11 +1194,6 @@ func (i *ptrToLimitedPriorityLevelConfigurationPatch) ToLimitedPriorityLevelConf
 type LimitedPriorityLevelConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LimitedPriorityLevelConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LimitedPriorityLevelConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o LimitedPriorityLevelConfigurationPatchPtrOutput) ToLimitedPriorityLevelConfigurationPatchPtrOutput() LimitedPriorityLevelConfigurationPatchPtrOutput {
 	return o
 }
@@ -1357,11 +1272,6 @@ func (i NonResourcePolicyRulePatchArgs) ToNonResourcePolicyRulePatchOutputWithCo
 type NonResourcePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NonResourcePolicyRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NonResourcePolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o NonResourcePolicyRulePatchOutput) ToNonResourcePolicyRulePatchOutput() NonResourcePolicyRulePatchOutput {
 	return o
 }
@@ -1409,11 +1319,6 @@ func (i NonResourcePolicyRulePatchArray) ToNonResourcePolicyRulePatchArrayOutput
 
 // NonResourcePolicyRulePatchArrayOutput is an output of []NonResourcePolicyRulePatch.
 type NonResourcePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NonResourcePolicyRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NonResourcePolicyRulePatch)(nil))
-}
 
 //go:noinline
 func (o NonResourcePolicyRulePatchArrayOutput) ToNonResourcePolicyRulePatchArrayOutput() NonResourcePolicyRulePatchArrayOutput {
@@ -1478,11 +1383,6 @@ func (i PolicyRulesWithSubjectsPatchArgs) ToPolicyRulesWithSubjectsPatchOutputWi
 type PolicyRulesWithSubjectsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PolicyRulesWithSubjectsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PolicyRulesWithSubjectsPatch)(nil))
-}
-
-//go:noinline
 func (o PolicyRulesWithSubjectsPatchOutput) ToPolicyRulesWithSubjectsPatchOutput() PolicyRulesWithSubjectsPatchOutput {
 	return o
 }
@@ -1535,11 +1435,6 @@ func (i PolicyRulesWithSubjectsPatchArray) ToPolicyRulesWithSubjectsPatchArrayOu
 
 // PolicyRulesWithSubjectsPatchArrayOutput is an output of []PolicyRulesWithSubjectsPatch.
 type PolicyRulesWithSubjectsPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyRulesWithSubjectsPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PolicyRulesWithSubjectsPatch)(nil))
-}
 
 //go:noinline
 func (o PolicyRulesWithSubjectsPatchArrayOutput) ToPolicyRulesWithSubjectsPatchArrayOutput() PolicyRulesWithSubjectsPatchArrayOutput {
@@ -1610,11 +1505,6 @@ func (i PriorityLevelConfigurationPatchTypeArgs) ToPriorityLevelConfigurationPat
 
 // PriorityLevelConfigurationPatchTypeOutput is an output of PriorityLevelConfigurationPatchType.
 type PriorityLevelConfigurationPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationPatchType)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationPatchTypeOutput) ToPriorityLevelConfigurationPatchTypeOutput() PriorityLevelConfigurationPatchTypeOutput {
@@ -1707,11 +1597,6 @@ func (i PriorityLevelConfigurationConditionPatchArgs) ToPriorityLevelConfigurati
 type PriorityLevelConfigurationConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationConditionPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationConditionPatchOutput) ToPriorityLevelConfigurationConditionPatchOutput() PriorityLevelConfigurationConditionPatchOutput {
 	return o
 }
@@ -1776,11 +1661,6 @@ func (i PriorityLevelConfigurationConditionPatchArray) ToPriorityLevelConfigurat
 type PriorityLevelConfigurationConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PriorityLevelConfigurationConditionPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationConditionPatchArrayOutput) ToPriorityLevelConfigurationConditionPatchArrayOutput() PriorityLevelConfigurationConditionPatchArrayOutput {
 	return o
 }
@@ -1833,11 +1713,6 @@ func (i PriorityLevelConfigurationReferencePatchArgs) ToPriorityLevelConfigurati
 
 // PriorityLevelConfigurationReferencePatchOutput is an output of PriorityLevelConfigurationReferencePatch.
 type PriorityLevelConfigurationReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationReferencePatch)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationReferencePatchOutput) ToPriorityLevelConfigurationReferencePatchOutput() PriorityLevelConfigurationReferencePatchOutput {
@@ -1908,11 +1783,6 @@ func (i *ptrToPriorityLevelConfigurationReferencePatch) ToPriorityLevelConfigura
 type PriorityLevelConfigurationReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationReferencePatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationReferencePatchPtrOutput) ToPriorityLevelConfigurationReferencePatchPtrOutput() PriorityLevelConfigurationReferencePatchPtrOutput {
 	return o
 }
@@ -1978,11 +1848,6 @@ func (i PriorityLevelConfigurationSpecPatchArgs) ToPriorityLevelConfigurationSpe
 
 // PriorityLevelConfigurationSpecPatchOutput is an output of PriorityLevelConfigurationSpecPatch.
 type PriorityLevelConfigurationSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationSpecPatchOutput) ToPriorityLevelConfigurationSpecPatchOutput() PriorityLevelConfigurationSpecPatchOutput {
@@ -2063,11 +1928,6 @@ func (i *ptrToPriorityLevelConfigurationSpecPatch) ToPriorityLevelConfigurationS
 type PriorityLevelConfigurationSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationSpecPatchPtrOutput) ToPriorityLevelConfigurationSpecPatchPtrOutput() PriorityLevelConfigurationSpecPatchPtrOutput {
 	return o
 }
@@ -2135,11 +1995,6 @@ func (i PriorityLevelConfigurationStatusPatchArgs) ToPriorityLevelConfigurationS
 
 // PriorityLevelConfigurationStatusPatchOutput is an output of PriorityLevelConfigurationStatusPatch.
 type PriorityLevelConfigurationStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityLevelConfigurationStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityLevelConfigurationStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PriorityLevelConfigurationStatusPatchOutput) ToPriorityLevelConfigurationStatusPatchOutput() PriorityLevelConfigurationStatusPatchOutput {
@@ -2210,11 +2065,6 @@ func (i *ptrToPriorityLevelConfigurationStatusPatch) ToPriorityLevelConfiguratio
 type PriorityLevelConfigurationStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityLevelConfigurationStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityLevelConfigurationStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityLevelConfigurationStatusPatchPtrOutput) ToPriorityLevelConfigurationStatusPatchPtrOutput() PriorityLevelConfigurationStatusPatchPtrOutput {
 	return o
 }
@@ -2280,11 +2130,6 @@ func (i QueuingConfigurationPatchArgs) ToQueuingConfigurationPatchOutputWithCont
 
 // QueuingConfigurationPatchOutput is an output of QueuingConfigurationPatch.
 type QueuingConfigurationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QueuingConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*QueuingConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o QueuingConfigurationPatchOutput) ToQueuingConfigurationPatchOutput() QueuingConfigurationPatchOutput {
@@ -2363,11 +2208,6 @@ func (i *ptrToQueuingConfigurationPatch) ToQueuingConfigurationPatchPtrOutputWit
 
 // QueuingConfigurationPatchPtrOutput is an output of *QueuingConfigurationPatch.
 type QueuingConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (QueuingConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*QueuingConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o QueuingConfigurationPatchPtrOutput) ToQueuingConfigurationPatchPtrOutput() QueuingConfigurationPatchPtrOutput {
@@ -2455,11 +2295,6 @@ func (i ResourcePolicyRulePatchArgs) ToResourcePolicyRulePatchOutputWithContext(
 type ResourcePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePolicyRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o ResourcePolicyRulePatchOutput) ToResourcePolicyRulePatchOutput() ResourcePolicyRulePatchOutput {
 	return o
 }
@@ -2524,11 +2359,6 @@ func (i ResourcePolicyRulePatchArray) ToResourcePolicyRulePatchArrayOutputWithCo
 type ResourcePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePolicyRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourcePolicyRulePatch)(nil))
-}
-
-//go:noinline
 func (o ResourcePolicyRulePatchArrayOutput) ToResourcePolicyRulePatchArrayOutput() ResourcePolicyRulePatchArrayOutput {
 	return o
 }
@@ -2585,11 +2415,6 @@ func (i ServiceAccountSubjectPatchArgs) ToServiceAccountSubjectPatchOutputWithCo
 
 // ServiceAccountSubjectPatchOutput is an output of ServiceAccountSubjectPatch.
 type ServiceAccountSubjectPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountSubjectPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceAccountSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountSubjectPatchOutput) ToServiceAccountSubjectPatchOutput() ServiceAccountSubjectPatchOutput {
@@ -2663,11 +2488,6 @@ func (i *ptrToServiceAccountSubjectPatch) ToServiceAccountSubjectPatchPtrOutputW
 
 // ServiceAccountSubjectPatchPtrOutput is an output of *ServiceAccountSubjectPatch.
 type ServiceAccountSubjectPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceAccountSubjectPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceAccountSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceAccountSubjectPatchPtrOutput) ToServiceAccountSubjectPatchPtrOutput() ServiceAccountSubjectPatchPtrOutput {
@@ -2744,9 +2564,6 @@ func (i SubjectPatchArgs) ToSubjectPatchOutputWithContext(ctx context.Context) S
 type SubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SubjectPatch)(nil)) }
-
-//go:noinline
 func (o SubjectPatchOutput) ToSubjectPatchOutput() SubjectPatchOutput { return o }
 
 //go:noinline
@@ -2802,9 +2619,6 @@ func (i SubjectPatchArray) ToSubjectPatchArrayOutputWithContext(ctx context.Cont
 type SubjectPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SubjectPatch)(nil)) }
-
-//go:noinline
 func (o SubjectPatchArrayOutput) ToSubjectPatchArrayOutput() SubjectPatchArrayOutput { return o }
 
 //go:noinline
@@ -2853,11 +2667,6 @@ func (i UserSubjectPatchArgs) ToUserSubjectPatchOutputWithContext(ctx context.Co
 
 // UserSubjectPatchOutput is an output of UserSubjectPatch.
 type UserSubjectPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserSubjectPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*UserSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o UserSubjectPatchOutput) ToUserSubjectPatchOutput() UserSubjectPatchOutput { return o }
@@ -2924,11 +2733,6 @@ func (i *ptrToUserSubjectPatch) ToUserSubjectPatchPtrOutputWithContext(ctx conte
 
 // UserSubjectPatchPtrOutput is an output of *UserSubjectPatch.
 type UserSubjectPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (UserSubjectPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*UserSubjectPatch)(nil))
-}
 
 //go:noinline
 func (o UserSubjectPatchPtrOutput) ToUserSubjectPatchPtrOutput() UserSubjectPatchPtrOutput { return o }

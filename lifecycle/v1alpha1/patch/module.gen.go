@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -100,4 +102,153 @@ var declarations = impl.Package{
 		{Interface: (*TargetResponderPatchInput)(nil), Value: TargetResponderPatchArgs{}},
 		{Interface: (*TargetResponderPatchArrayInput)(nil), Value: TargetResponderPatchArray(nil)},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (EvictionPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*EvictionPatch)(nil)) }
+
+//go:noinline
+func (EvictionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EvictionPatch)(nil))
+}
+
+//go:noinline
+func (EvictionPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EvictionPatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionRequestPatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*EvictionRequestPatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*EvictionRequestPatch)(nil))
+}
+
+//go:noinline
+func (EvictionPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionPatchType)(nil))
+}
+
+//go:noinline
+func (EvictionPodReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionPodReferencePatch)(nil))
+}
+
+//go:noinline
+func (EvictionPodReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionPodReferencePatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestPatchType)(nil))
+}
+
+//go:noinline
+func (EvictionRequestPodReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestPodReferencePatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestPodReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionRequestPodReferencePatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestSpecPatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionRequestSpecPatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestStatusPatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionRequestStatusPatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestTargetPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionRequestTargetPatch)(nil))
+}
+
+//go:noinline
+func (EvictionRequestTargetPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionRequestTargetPatch)(nil))
+}
+
+//go:noinline
+func (EvictionSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionSpecPatch)(nil))
+}
+
+//go:noinline
+func (EvictionSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionSpecPatch)(nil))
+}
+
+//go:noinline
+func (EvictionStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionStatusPatch)(nil))
+}
+
+//go:noinline
+func (EvictionStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionStatusPatch)(nil))
+}
+
+//go:noinline
+func (EvictionTargetPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*EvictionTargetPatch)(nil))
+}
+
+//go:noinline
+func (EvictionTargetPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*EvictionTargetPatch)(nil))
+}
+
+//go:noinline
+func (RequesterPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*RequesterPatch)(nil)) }
+
+//go:noinline
+func (RequesterPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]RequesterPatch)(nil))
+}
+
+//go:noinline
+func (ResponderStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResponderStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResponderStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResponderStatusPatch)(nil))
+}
+
+//go:noinline
+func (TargetResponderPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TargetResponderPatch)(nil))
+}
+
+//go:noinline
+func (TargetResponderPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TargetResponderPatch)(nil))
 }

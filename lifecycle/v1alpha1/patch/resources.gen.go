@@ -100,9 +100,6 @@ func (i *EvictionPatch) ToEvictionPatchOutputWithContext(ctx context.Context) Ev
 type EvictionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*EvictionPatch)(nil)) }
-
-//go:noinline
 func (o EvictionPatchOutput) ToEvictionPatchOutput() EvictionPatchOutput { return o }
 
 //go:noinline
@@ -163,11 +160,6 @@ func (i EvictionPatchArray) ToEvictionPatchArrayOutputWithContext(ctx context.Co
 type EvictionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EvictionPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionPatchArrayOutput) ToEvictionPatchArrayOutput() EvictionPatchArrayOutput { return o }
 
 //go:noinline
@@ -208,11 +200,6 @@ func (i EvictionPatchMap) ToEvictionPatchMapOutputWithContext(ctx context.Contex
 
 // EvictionPatchMapOutput is an output of map[string]*EvictionPatch.
 type EvictionPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EvictionPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionPatchMapOutput) ToEvictionPatchMapOutput() EvictionPatchMapOutput { return o }
@@ -320,11 +307,6 @@ func (i *EvictionRequestPatch) ToEvictionRequestPatchOutputWithContext(ctx conte
 type EvictionRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionRequestPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestPatchOutput) ToEvictionRequestPatchOutput() EvictionRequestPatchOutput {
 	return o
 }
@@ -389,11 +371,6 @@ func (i EvictionRequestPatchArray) ToEvictionRequestPatchArrayOutputWithContext(
 type EvictionRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*EvictionRequestPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestPatchArrayOutput) ToEvictionRequestPatchArrayOutput() EvictionRequestPatchArrayOutput {
 	return o
 }
@@ -436,11 +413,6 @@ func (i EvictionRequestPatchMap) ToEvictionRequestPatchMapOutputWithContext(ctx 
 
 // EvictionRequestPatchMapOutput is an output of map[string]*EvictionRequestPatch.
 type EvictionRequestPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*EvictionRequestPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestPatchMapOutput) ToEvictionRequestPatchMapOutput() EvictionRequestPatchMapOutput {

@@ -67,11 +67,6 @@ func (i EvictionPatchTypeArgs) ToEvictionPatchTypeOutputWithContext(ctx context.
 type EvictionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionPatchType)(nil))
-}
-
-//go:noinline
 func (o EvictionPatchTypeOutput) ToEvictionPatchTypeOutput() EvictionPatchTypeOutput { return o }
 
 //go:noinline
@@ -148,11 +143,6 @@ func (i EvictionPodReferencePatchArgs) ToEvictionPodReferencePatchOutputWithCont
 type EvictionPodReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionPodReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionPodReferencePatch)(nil))
-}
-
-//go:noinline
 func (o EvictionPodReferencePatchOutput) ToEvictionPodReferencePatchOutput() EvictionPodReferencePatchOutput {
 	return o
 }
@@ -224,11 +214,6 @@ func (i *ptrToEvictionPodReferencePatch) ToEvictionPodReferencePatchPtrOutputWit
 
 // EvictionPodReferencePatchPtrOutput is an output of *EvictionPodReferencePatch.
 type EvictionPodReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionPodReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionPodReferencePatch)(nil))
-}
 
 //go:noinline
 func (o EvictionPodReferencePatchPtrOutput) ToEvictionPodReferencePatchPtrOutput() EvictionPodReferencePatchPtrOutput {
@@ -311,11 +296,6 @@ func (i EvictionRequestPatchTypeArgs) ToEvictionRequestPatchTypeOutputWithContex
 type EvictionRequestPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestPatchType)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestPatchTypeOutput) ToEvictionRequestPatchTypeOutput() EvictionRequestPatchTypeOutput {
 	return o
 }
@@ -394,11 +374,6 @@ func (i EvictionRequestPodReferencePatchArgs) ToEvictionRequestPodReferencePatch
 type EvictionRequestPodReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestPodReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestPodReferencePatch)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestPodReferencePatchOutput) ToEvictionRequestPodReferencePatchOutput() EvictionRequestPodReferencePatchOutput {
 	return o
 }
@@ -472,11 +447,6 @@ func (i *ptrToEvictionRequestPodReferencePatch) ToEvictionRequestPodReferencePat
 type EvictionRequestPodReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestPodReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionRequestPodReferencePatch)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestPodReferencePatchPtrOutput) ToEvictionRequestPodReferencePatchPtrOutput() EvictionRequestPodReferencePatchPtrOutput {
 	return o
 }
@@ -547,11 +517,6 @@ func (i EvictionRequestSpecPatchArgs) ToEvictionRequestSpecPatchOutputWithContex
 
 // EvictionRequestSpecPatchOutput is an output of EvictionRequestSpecPatch.
 type EvictionRequestSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestSpecPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestSpecPatchOutput) ToEvictionRequestSpecPatchOutput() EvictionRequestSpecPatchOutput {
@@ -632,11 +597,6 @@ func (i *ptrToEvictionRequestSpecPatch) ToEvictionRequestSpecPatchPtrOutputWithC
 type EvictionRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionRequestSpecPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestSpecPatchPtrOutput) ToEvictionRequestSpecPatchPtrOutput() EvictionRequestSpecPatchPtrOutput {
 	return o
 }
@@ -708,11 +668,6 @@ func (i EvictionRequestStatusPatchArgs) ToEvictionRequestStatusPatchOutputWithCo
 
 // EvictionRequestStatusPatchOutput is an output of EvictionRequestStatusPatch.
 type EvictionRequestStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestStatusPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestStatusPatchOutput) ToEvictionRequestStatusPatchOutput() EvictionRequestStatusPatchOutput {
@@ -788,11 +743,6 @@ func (i *ptrToEvictionRequestStatusPatch) ToEvictionRequestStatusPatchPtrOutputW
 type EvictionRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionRequestStatusPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestStatusPatchPtrOutput) ToEvictionRequestStatusPatchPtrOutput() EvictionRequestStatusPatchPtrOutput {
 	return o
 }
@@ -855,11 +805,6 @@ func (i EvictionRequestTargetPatchArgs) ToEvictionRequestTargetPatchOutputWithCo
 
 // EvictionRequestTargetPatchOutput is an output of EvictionRequestTargetPatch.
 type EvictionRequestTargetPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionRequestTargetPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionRequestTargetPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionRequestTargetPatchOutput) ToEvictionRequestTargetPatchOutput() EvictionRequestTargetPatchOutput {
@@ -930,11 +875,6 @@ func (i *ptrToEvictionRequestTargetPatch) ToEvictionRequestTargetPatchPtrOutputW
 type EvictionRequestTargetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionRequestTargetPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionRequestTargetPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionRequestTargetPatchPtrOutput) ToEvictionRequestTargetPatchPtrOutput() EvictionRequestTargetPatchPtrOutput {
 	return o
 }
@@ -992,11 +932,6 @@ func (i EvictionSpecPatchArgs) ToEvictionSpecPatchOutputWithContext(ctx context.
 
 // EvictionSpecPatchOutput is an output of EvictionSpecPatch.
 type EvictionSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionSpecPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionSpecPatchOutput) ToEvictionSpecPatchOutput() EvictionSpecPatchOutput { return o }
@@ -1063,11 +998,6 @@ func (i *ptrToEvictionSpecPatch) ToEvictionSpecPatchPtrOutputWithContext(ctx con
 
 // EvictionSpecPatchPtrOutput is an output of *EvictionSpecPatch.
 type EvictionSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionSpecPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionSpecPatchPtrOutput) ToEvictionSpecPatchPtrOutput() EvictionSpecPatchPtrOutput {
@@ -1143,11 +1073,6 @@ func (i EvictionStatusPatchArgs) ToEvictionStatusPatchOutputWithContext(ctx cont
 
 // EvictionStatusPatchOutput is an output of EvictionStatusPatch.
 type EvictionStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionStatusPatch)(nil))
-}
 
 //go:noinline
 func (o EvictionStatusPatchOutput) ToEvictionStatusPatchOutput() EvictionStatusPatchOutput { return o }
@@ -1236,11 +1161,6 @@ func (i *ptrToEvictionStatusPatch) ToEvictionStatusPatchPtrOutputWithContext(ctx
 type EvictionStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionStatusPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionStatusPatchPtrOutput) ToEvictionStatusPatchPtrOutput() EvictionStatusPatchPtrOutput {
 	return o
 }
@@ -1320,11 +1240,6 @@ func (i EvictionTargetPatchArgs) ToEvictionTargetPatchOutputWithContext(ctx cont
 type EvictionTargetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionTargetPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*EvictionTargetPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionTargetPatchOutput) ToEvictionTargetPatchOutput() EvictionTargetPatchOutput { return o }
 
 //go:noinline
@@ -1391,11 +1306,6 @@ func (i *ptrToEvictionTargetPatch) ToEvictionTargetPatchPtrOutputWithContext(ctx
 type EvictionTargetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionTargetPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*EvictionTargetPatch)(nil))
-}
-
-//go:noinline
 func (o EvictionTargetPatchPtrOutput) ToEvictionTargetPatchPtrOutput() EvictionTargetPatchPtrOutput {
 	return o
 }
@@ -1457,9 +1367,6 @@ func (i RequesterPatchArgs) ToRequesterPatchOutputWithContext(ctx context.Contex
 type RequesterPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RequesterPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*RequesterPatch)(nil)) }
-
-//go:noinline
 func (o RequesterPatchOutput) ToRequesterPatchOutput() RequesterPatchOutput { return o }
 
 //go:noinline
@@ -1503,11 +1410,6 @@ func (i RequesterPatchArray) ToRequesterPatchArrayOutputWithContext(ctx context.
 
 // RequesterPatchArrayOutput is an output of []RequesterPatch.
 type RequesterPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RequesterPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]RequesterPatch)(nil))
-}
 
 //go:noinline
 func (o RequesterPatchArrayOutput) ToRequesterPatchArrayOutput() RequesterPatchArrayOutput { return o }
@@ -1582,11 +1484,6 @@ func (i ResponderStatusPatchArgs) ToResponderStatusPatchOutputWithContext(ctx co
 type ResponderStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResponderStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResponderStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResponderStatusPatchOutput) ToResponderStatusPatchOutput() ResponderStatusPatchOutput {
 	return o
 }
@@ -1656,11 +1553,6 @@ func (i ResponderStatusPatchArray) ToResponderStatusPatchArrayOutputWithContext(
 type ResponderStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResponderStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResponderStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResponderStatusPatchArrayOutput) ToResponderStatusPatchArrayOutput() ResponderStatusPatchArrayOutput {
 	return o
 }
@@ -1723,11 +1615,6 @@ func (i TargetResponderPatchArgs) ToTargetResponderPatchOutputWithContext(ctx co
 type TargetResponderPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TargetResponderPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TargetResponderPatch)(nil))
-}
-
-//go:noinline
 func (o TargetResponderPatchOutput) ToTargetResponderPatchOutput() TargetResponderPatchOutput {
 	return o
 }
@@ -1780,11 +1667,6 @@ func (i TargetResponderPatchArray) ToTargetResponderPatchArrayOutputWithContext(
 
 // TargetResponderPatchArrayOutput is an output of []TargetResponderPatch.
 type TargetResponderPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TargetResponderPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TargetResponderPatch)(nil))
-}
 
 //go:noinline
 func (o TargetResponderPatchArrayOutput) ToTargetResponderPatchArrayOutput() TargetResponderPatchArrayOutput {

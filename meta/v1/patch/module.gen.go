@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -123,3 +125,206 @@ var declarations = impl.Package{
 		{Interface: (*WatchEventPatchInput)(nil), Value: WatchEventPatchArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (StatusPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*StatusPatch)(nil)) }
+
+//go:noinline
+func (StatusPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*StatusPatch)(nil)) }
+
+//go:noinline
+func (StatusPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StatusPatch)(nil))
+}
+
+//go:noinline
+func (APIGroupPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*APIGroupPatch)(nil)) }
+
+//go:noinline
+func (APIResourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIResourcePatch)(nil))
+}
+
+//go:noinline
+func (APIVersionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*APIVersionsPatch)(nil))
+}
+
+//go:noinline
+func (ConditionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ConditionPatch)(nil)) }
+
+//go:noinline
+func (ConditionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ConditionPatch)(nil))
+}
+
+//go:noinline
+func (DeleteOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeleteOptionsPatch)(nil))
+}
+
+//go:noinline
+func (DeleteOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeleteOptionsPatch)(nil))
+}
+
+//go:noinline
+func (FieldSelectorRequirementPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FieldSelectorRequirementPatch)(nil))
+}
+
+//go:noinline
+func (FieldSelectorRequirementPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]FieldSelectorRequirementPatch)(nil))
+}
+
+//go:noinline
+func (FieldsV1PatchOutput) ElementType() reflect.Type { return impl.ElemOf((*FieldsV1Patch)(nil)) }
+
+//go:noinline
+func (GroupResourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GroupResourcePatch)(nil))
+}
+
+//go:noinline
+func (GroupResourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupResourcePatch)(nil))
+}
+
+//go:noinline
+func (GroupVersionForDiscoveryPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GroupVersionForDiscoveryPatch)(nil))
+}
+
+//go:noinline
+func (GroupVersionForDiscoveryPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupVersionForDiscoveryPatch)(nil))
+}
+
+//go:noinline
+func (GroupVersionForDiscoveryPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]GroupVersionForDiscoveryPatch)(nil))
+}
+
+//go:noinline
+func (LabelSelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LabelSelectorPatch)(nil))
+}
+
+//go:noinline
+func (LabelSelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*LabelSelectorPatch)(nil))
+}
+
+//go:noinline
+func (LabelSelectorPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LabelSelectorPatch)(nil))
+}
+
+//go:noinline
+func (LabelSelectorRequirementPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*LabelSelectorRequirementPatch)(nil))
+}
+
+//go:noinline
+func (LabelSelectorRequirementPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]LabelSelectorRequirementPatch)(nil))
+}
+
+//go:noinline
+func (ListMetaPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ListMetaPatch)(nil)) }
+
+//go:noinline
+func (ListMetaPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ListMetaPatch)(nil)) }
+
+//go:noinline
+func (ManagedFieldsEntryPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ManagedFieldsEntryPatch)(nil))
+}
+
+//go:noinline
+func (ManagedFieldsEntryPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ManagedFieldsEntryPatch)(nil))
+}
+
+//go:noinline
+func (MicroTimePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*MicroTimePatch)(nil)) }
+
+//go:noinline
+func (ObjectMetaPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ObjectMetaPatch)(nil)) }
+
+//go:noinline
+func (ObjectMetaPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ObjectMetaPatch)(nil))
+}
+
+//go:noinline
+func (OwnerReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*OwnerReferencePatch)(nil))
+}
+
+//go:noinline
+func (OwnerReferencePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]OwnerReferencePatch)(nil))
+}
+
+//go:noinline
+func (PatchPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PatchPatch)(nil)) }
+
+//go:noinline
+func (PreconditionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PreconditionsPatch)(nil))
+}
+
+//go:noinline
+func (PreconditionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PreconditionsPatch)(nil))
+}
+
+//go:noinline
+func (ServerAddressByClientCIDRPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServerAddressByClientCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ServerAddressByClientCIDRPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ServerAddressByClientCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ShardInfoPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ShardInfoPatch)(nil)) }
+
+//go:noinline
+func (ShardInfoPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ShardInfoPatch)(nil)) }
+
+//go:noinline
+func (StatusPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*StatusPatchType)(nil)) }
+
+//go:noinline
+func (StatusCausePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatusCausePatch)(nil))
+}
+
+//go:noinline
+func (StatusCausePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]StatusCausePatch)(nil))
+}
+
+//go:noinline
+func (StatusDetailsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StatusDetailsPatch)(nil))
+}
+
+//go:noinline
+func (StatusDetailsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StatusDetailsPatch)(nil))
+}
+
+//go:noinline
+func (TimePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*TimePatch)(nil)) }
+
+//go:noinline
+func (WatchEventPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*WatchEventPatch)(nil)) }

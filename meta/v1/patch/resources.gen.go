@@ -104,9 +104,6 @@ func (i *StatusPatch) ToStatusPatchOutputWithContext(ctx context.Context) Status
 type StatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatusPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*StatusPatch)(nil)) }
-
-//go:noinline
 func (o StatusPatchOutput) ToStatusPatchOutput() StatusPatchOutput { return o }
 
 //go:noinline
@@ -182,9 +179,6 @@ func (i StatusPatchArray) ToStatusPatchArrayOutputWithContext(ctx context.Contex
 type StatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatusPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*StatusPatch)(nil)) }
-
-//go:noinline
 func (o StatusPatchArrayOutput) ToStatusPatchArrayOutput() StatusPatchArrayOutput { return o }
 
 //go:noinline
@@ -223,11 +217,6 @@ func (i StatusPatchMap) ToStatusPatchMapOutputWithContext(ctx context.Context) S
 
 // StatusPatchMapOutput is an output of map[string]*StatusPatch.
 type StatusPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatusPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StatusPatch)(nil))
-}
 
 //go:noinline
 func (o StatusPatchMapOutput) ToStatusPatchMapOutput() StatusPatchMapOutput { return o }

@@ -67,9 +67,6 @@ func (i APIGroupPatchArgs) ToAPIGroupPatchOutputWithContext(ctx context.Context)
 type APIGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIGroupPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*APIGroupPatch)(nil)) }
-
-//go:noinline
 func (o APIGroupPatchOutput) ToAPIGroupPatchOutput() APIGroupPatchOutput { return o }
 
 //go:noinline
@@ -180,11 +177,6 @@ func (i APIResourcePatchArgs) ToAPIResourcePatchOutputWithContext(ctx context.Co
 type APIResourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIResourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIResourcePatch)(nil))
-}
-
-//go:noinline
 func (o APIResourcePatchOutput) ToAPIResourcePatchOutput() APIResourcePatchOutput { return o }
 
 //go:noinline
@@ -291,11 +283,6 @@ func (i APIVersionsPatchArgs) ToAPIVersionsPatchOutputWithContext(ctx context.Co
 type APIVersionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (APIVersionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*APIVersionsPatch)(nil))
-}
-
-//go:noinline
 func (o APIVersionsPatchOutput) ToAPIVersionsPatchOutput() APIVersionsPatchOutput { return o }
 
 //go:noinline
@@ -381,9 +368,6 @@ func (i ConditionPatchArgs) ToConditionPatchOutputWithContext(ctx context.Contex
 type ConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ConditionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ConditionPatch)(nil)) }
-
-//go:noinline
 func (o ConditionPatchOutput) ToConditionPatchOutput() ConditionPatchOutput { return o }
 
 //go:noinline
@@ -447,11 +431,6 @@ func (i ConditionPatchArray) ToConditionPatchArrayOutputWithContext(ctx context.
 
 // ConditionPatchArrayOutput is an output of []ConditionPatch.
 type ConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ConditionPatch)(nil))
-}
 
 //go:noinline
 func (o ConditionPatchArrayOutput) ToConditionPatchArrayOutput() ConditionPatchArrayOutput { return o }
@@ -531,11 +510,6 @@ func (i DeleteOptionsPatchArgs) ToDeleteOptionsPatchOutputWithContext(ctx contex
 
 // DeleteOptionsPatchOutput is an output of DeleteOptionsPatch.
 type DeleteOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeleteOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeleteOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o DeleteOptionsPatchOutput) ToDeleteOptionsPatchOutput() DeleteOptionsPatchOutput { return o }
@@ -639,11 +613,6 @@ func (i *ptrToDeleteOptionsPatch) ToDeleteOptionsPatchPtrOutputWithContext(ctx c
 type DeleteOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeleteOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeleteOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o DeleteOptionsPatchPtrOutput) ToDeleteOptionsPatchPtrOutput() DeleteOptionsPatchPtrOutput {
 	return o
 }
@@ -745,11 +714,6 @@ func (i FieldSelectorRequirementPatchArgs) ToFieldSelectorRequirementPatchOutput
 type FieldSelectorRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FieldSelectorRequirementPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FieldSelectorRequirementPatch)(nil))
-}
-
-//go:noinline
 func (o FieldSelectorRequirementPatchOutput) ToFieldSelectorRequirementPatchOutput() FieldSelectorRequirementPatchOutput {
 	return o
 }
@@ -804,11 +768,6 @@ func (i FieldSelectorRequirementPatchArray) ToFieldSelectorRequirementPatchArray
 type FieldSelectorRequirementPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FieldSelectorRequirementPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]FieldSelectorRequirementPatch)(nil))
-}
-
-//go:noinline
 func (o FieldSelectorRequirementPatchArrayOutput) ToFieldSelectorRequirementPatchArrayOutput() FieldSelectorRequirementPatchArrayOutput {
 	return o
 }
@@ -854,9 +813,6 @@ func (i FieldsV1PatchArgs) ToFieldsV1PatchOutputWithContext(ctx context.Context)
 
 // FieldsV1PatchOutput is an output of FieldsV1Patch.
 type FieldsV1PatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FieldsV1PatchOutput) ElementType() reflect.Type { return impl.ElemOf((*FieldsV1Patch)(nil)) }
 
 //go:noinline
 func (o FieldsV1PatchOutput) ToFieldsV1PatchOutput() FieldsV1PatchOutput { return o }
@@ -908,11 +864,6 @@ func (i GroupResourcePatchArgs) ToGroupResourcePatchOutputWithContext(ctx contex
 
 // GroupResourcePatchOutput is an output of GroupResourcePatch.
 type GroupResourcePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupResourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GroupResourcePatch)(nil))
-}
 
 //go:noinline
 func (o GroupResourcePatchOutput) ToGroupResourcePatchOutput() GroupResourcePatchOutput { return o }
@@ -986,11 +937,6 @@ func (i *ptrToGroupResourcePatch) ToGroupResourcePatchPtrOutputWithContext(ctx c
 type GroupResourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupResourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GroupResourcePatch)(nil))
-}
-
-//go:noinline
 func (o GroupResourcePatchPtrOutput) ToGroupResourcePatchPtrOutput() GroupResourcePatchPtrOutput {
 	return o
 }
@@ -1056,11 +1002,6 @@ func (i GroupVersionForDiscoveryPatchArgs) ToGroupVersionForDiscoveryPatchOutput
 
 // GroupVersionForDiscoveryPatchOutput is an output of GroupVersionForDiscoveryPatch.
 type GroupVersionForDiscoveryPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupVersionForDiscoveryPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GroupVersionForDiscoveryPatch)(nil))
-}
 
 //go:noinline
 func (o GroupVersionForDiscoveryPatchOutput) ToGroupVersionForDiscoveryPatchOutput() GroupVersionForDiscoveryPatchOutput {
@@ -1136,11 +1077,6 @@ func (i *ptrToGroupVersionForDiscoveryPatch) ToGroupVersionForDiscoveryPatchPtrO
 type GroupVersionForDiscoveryPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupVersionForDiscoveryPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GroupVersionForDiscoveryPatch)(nil))
-}
-
-//go:noinline
 func (o GroupVersionForDiscoveryPatchPtrOutput) ToGroupVersionForDiscoveryPatchPtrOutput() GroupVersionForDiscoveryPatchPtrOutput {
 	return o
 }
@@ -1193,11 +1129,6 @@ func (i GroupVersionForDiscoveryPatchArray) ToGroupVersionForDiscoveryPatchArray
 
 // GroupVersionForDiscoveryPatchArrayOutput is an output of []GroupVersionForDiscoveryPatch.
 type GroupVersionForDiscoveryPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupVersionForDiscoveryPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]GroupVersionForDiscoveryPatch)(nil))
-}
 
 //go:noinline
 func (o GroupVersionForDiscoveryPatchArrayOutput) ToGroupVersionForDiscoveryPatchArrayOutput() GroupVersionForDiscoveryPatchArrayOutput {
@@ -1256,11 +1187,6 @@ func (i LabelSelectorPatchArgs) ToLabelSelectorPatchOutputWithContext(ctx contex
 
 // LabelSelectorPatchOutput is an output of LabelSelectorPatch.
 type LabelSelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LabelSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorPatchOutput) ToLabelSelectorPatchOutput() LabelSelectorPatchOutput { return o }
@@ -1334,11 +1260,6 @@ func (i *ptrToLabelSelectorPatch) ToLabelSelectorPatchPtrOutputWithContext(ctx c
 type LabelSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LabelSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*LabelSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o LabelSelectorPatchPtrOutput) ToLabelSelectorPatchPtrOutput() LabelSelectorPatchPtrOutput {
 	return o
 }
@@ -1391,11 +1312,6 @@ func (i LabelSelectorPatchArray) ToLabelSelectorPatchArrayOutputWithContext(ctx 
 
 // LabelSelectorPatchArrayOutput is an output of []LabelSelectorPatch.
 type LabelSelectorPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LabelSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorPatchArrayOutput) ToLabelSelectorPatchArrayOutput() LabelSelectorPatchArrayOutput {
@@ -1460,11 +1376,6 @@ func (i LabelSelectorRequirementPatchArgs) ToLabelSelectorRequirementPatchOutput
 type LabelSelectorRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (LabelSelectorRequirementPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*LabelSelectorRequirementPatch)(nil))
-}
-
-//go:noinline
 func (o LabelSelectorRequirementPatchOutput) ToLabelSelectorRequirementPatchOutput() LabelSelectorRequirementPatchOutput {
 	return o
 }
@@ -1517,11 +1428,6 @@ func (i LabelSelectorRequirementPatchArray) ToLabelSelectorRequirementPatchArray
 
 // LabelSelectorRequirementPatchArrayOutput is an output of []LabelSelectorRequirementPatch.
 type LabelSelectorRequirementPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (LabelSelectorRequirementPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]LabelSelectorRequirementPatch)(nil))
-}
 
 //go:noinline
 func (o LabelSelectorRequirementPatchArrayOutput) ToLabelSelectorRequirementPatchArrayOutput() LabelSelectorRequirementPatchArrayOutput {
@@ -1590,9 +1496,6 @@ func (i ListMetaPatchArgs) ToListMetaPatchOutputWithContext(ctx context.Context)
 
 // ListMetaPatchOutput is an output of ListMetaPatch.
 type ListMetaPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ListMetaPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ListMetaPatch)(nil)) }
 
 //go:noinline
 func (o ListMetaPatchOutput) ToListMetaPatchOutput() ListMetaPatchOutput { return o }
@@ -1675,9 +1578,6 @@ func (i *ptrToListMetaPatch) ToListMetaPatchPtrOutputWithContext(ctx context.Con
 
 // ListMetaPatchPtrOutput is an output of *ListMetaPatch.
 type ListMetaPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ListMetaPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ListMetaPatch)(nil)) }
 
 //go:noinline
 func (o ListMetaPatchPtrOutput) ToListMetaPatchPtrOutput() ListMetaPatchPtrOutput { return o }
@@ -1779,11 +1679,6 @@ func (i ManagedFieldsEntryPatchArgs) ToManagedFieldsEntryPatchOutputWithContext(
 type ManagedFieldsEntryPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ManagedFieldsEntryPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ManagedFieldsEntryPatch)(nil))
-}
-
-//go:noinline
 func (o ManagedFieldsEntryPatchOutput) ToManagedFieldsEntryPatchOutput() ManagedFieldsEntryPatchOutput {
 	return o
 }
@@ -1858,11 +1753,6 @@ func (i ManagedFieldsEntryPatchArray) ToManagedFieldsEntryPatchArrayOutputWithCo
 type ManagedFieldsEntryPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ManagedFieldsEntryPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ManagedFieldsEntryPatch)(nil))
-}
-
-//go:noinline
 func (o ManagedFieldsEntryPatchArrayOutput) ToManagedFieldsEntryPatchArrayOutput() ManagedFieldsEntryPatchArrayOutput {
 	return o
 }
@@ -1908,9 +1798,6 @@ func (i MicroTimePatchArgs) ToMicroTimePatchOutputWithContext(ctx context.Contex
 
 // MicroTimePatchOutput is an output of MicroTimePatch.
 type MicroTimePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MicroTimePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*MicroTimePatch)(nil)) }
 
 //go:noinline
 func (o MicroTimePatchOutput) ToMicroTimePatchOutput() MicroTimePatchOutput { return o }
@@ -2016,9 +1903,6 @@ func (i ObjectMetaPatchArgs) ToObjectMetaPatchOutputWithContext(ctx context.Cont
 
 // ObjectMetaPatchOutput is an output of ObjectMetaPatch.
 type ObjectMetaPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetaPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ObjectMetaPatch)(nil)) }
 
 //go:noinline
 func (o ObjectMetaPatchOutput) ToObjectMetaPatchOutput() ObjectMetaPatchOutput { return o }
@@ -2158,11 +2042,6 @@ func (i *ptrToObjectMetaPatch) ToObjectMetaPatchPtrOutputWithContext(ctx context
 
 // ObjectMetaPatchPtrOutput is an output of *ObjectMetaPatch.
 type ObjectMetaPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ObjectMetaPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ObjectMetaPatch)(nil))
-}
 
 //go:noinline
 func (o ObjectMetaPatchPtrOutput) ToObjectMetaPatchPtrOutput() ObjectMetaPatchPtrOutput { return o }
@@ -2317,11 +2196,6 @@ func (i OwnerReferencePatchArgs) ToOwnerReferencePatchOutputWithContext(ctx cont
 type OwnerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OwnerReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*OwnerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o OwnerReferencePatchOutput) ToOwnerReferencePatchOutput() OwnerReferencePatchOutput { return o }
 
 //go:noinline
@@ -2389,11 +2263,6 @@ func (i OwnerReferencePatchArray) ToOwnerReferencePatchArrayOutputWithContext(ct
 type OwnerReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OwnerReferencePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]OwnerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o OwnerReferencePatchArrayOutput) ToOwnerReferencePatchArrayOutput() OwnerReferencePatchArrayOutput {
 	return o
 }
@@ -2439,9 +2308,6 @@ func (i PatchPatchArgs) ToPatchPatchOutputWithContext(ctx context.Context) Patch
 
 // PatchPatchOutput is an output of PatchPatch.
 type PatchPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PatchPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PatchPatch)(nil)) }
 
 //go:noinline
 func (o PatchPatchOutput) ToPatchPatchOutput() PatchPatchOutput { return o }
@@ -2490,11 +2356,6 @@ func (i PreconditionsPatchArgs) ToPreconditionsPatchOutputWithContext(ctx contex
 
 // PreconditionsPatchOutput is an output of PreconditionsPatch.
 type PreconditionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PreconditionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PreconditionsPatch)(nil))
-}
 
 //go:noinline
 func (o PreconditionsPatchOutput) ToPreconditionsPatchOutput() PreconditionsPatchOutput { return o }
@@ -2568,11 +2429,6 @@ func (i *ptrToPreconditionsPatch) ToPreconditionsPatchPtrOutputWithContext(ctx c
 type PreconditionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PreconditionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PreconditionsPatch)(nil))
-}
-
-//go:noinline
 func (o PreconditionsPatchPtrOutput) ToPreconditionsPatchPtrOutput() PreconditionsPatchPtrOutput {
 	return o
 }
@@ -2640,11 +2496,6 @@ func (i ServerAddressByClientCIDRPatchArgs) ToServerAddressByClientCIDRPatchOutp
 type ServerAddressByClientCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServerAddressByClientCIDRPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServerAddressByClientCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ServerAddressByClientCIDRPatchOutput) ToServerAddressByClientCIDRPatchOutput() ServerAddressByClientCIDRPatchOutput {
 	return o
 }
@@ -2692,11 +2543,6 @@ func (i ServerAddressByClientCIDRPatchArray) ToServerAddressByClientCIDRPatchArr
 
 // ServerAddressByClientCIDRPatchArrayOutput is an output of []ServerAddressByClientCIDRPatch.
 type ServerAddressByClientCIDRPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServerAddressByClientCIDRPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ServerAddressByClientCIDRPatch)(nil))
-}
 
 //go:noinline
 func (o ServerAddressByClientCIDRPatchArrayOutput) ToServerAddressByClientCIDRPatchArrayOutput() ServerAddressByClientCIDRPatchArrayOutput {
@@ -2749,9 +2595,6 @@ func (i ShardInfoPatchArgs) ToShardInfoPatchOutputWithContext(ctx context.Contex
 
 // ShardInfoPatchOutput is an output of ShardInfoPatch.
 type ShardInfoPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShardInfoPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*ShardInfoPatch)(nil)) }
 
 //go:noinline
 func (o ShardInfoPatchOutput) ToShardInfoPatchOutput() ShardInfoPatchOutput { return o }
@@ -2816,9 +2659,6 @@ func (i *ptrToShardInfoPatch) ToShardInfoPatchPtrOutputWithContext(ctx context.C
 
 // ShardInfoPatchPtrOutput is an output of *ShardInfoPatch.
 type ShardInfoPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShardInfoPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*ShardInfoPatch)(nil)) }
 
 //go:noinline
 func (o ShardInfoPatchPtrOutput) ToShardInfoPatchPtrOutput() ShardInfoPatchPtrOutput { return o }
@@ -2902,9 +2742,6 @@ func (i StatusPatchTypeArgs) ToStatusPatchTypeOutputWithContext(ctx context.Cont
 
 // StatusPatchTypeOutput is an output of StatusPatchType.
 type StatusPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatusPatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*StatusPatchType)(nil)) }
 
 //go:noinline
 func (o StatusPatchTypeOutput) ToStatusPatchTypeOutput() StatusPatchTypeOutput { return o }
@@ -3000,11 +2837,6 @@ func (i StatusCausePatchArgs) ToStatusCausePatchOutputWithContext(ctx context.Co
 type StatusCausePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatusCausePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatusCausePatch)(nil))
-}
-
-//go:noinline
 func (o StatusCausePatchOutput) ToStatusCausePatchOutput() StatusCausePatchOutput { return o }
 
 //go:noinline
@@ -3055,11 +2887,6 @@ func (i StatusCausePatchArray) ToStatusCausePatchArrayOutputWithContext(ctx cont
 
 // StatusCausePatchArrayOutput is an output of []StatusCausePatch.
 type StatusCausePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatusCausePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StatusCausePatch)(nil))
-}
 
 //go:noinline
 func (o StatusCausePatchArrayOutput) ToStatusCausePatchArrayOutput() StatusCausePatchArrayOutput {
@@ -3134,11 +2961,6 @@ func (i StatusDetailsPatchArgs) ToStatusDetailsPatchOutputWithContext(ctx contex
 
 // StatusDetailsPatchOutput is an output of StatusDetailsPatch.
 type StatusDetailsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StatusDetailsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StatusDetailsPatch)(nil))
-}
 
 //go:noinline
 func (o StatusDetailsPatchOutput) ToStatusDetailsPatchOutput() StatusDetailsPatchOutput { return o }
@@ -3232,11 +3054,6 @@ func (i *ptrToStatusDetailsPatch) ToStatusDetailsPatchPtrOutputWithContext(ctx c
 type StatusDetailsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StatusDetailsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StatusDetailsPatch)(nil))
-}
-
-//go:noinline
 func (o StatusDetailsPatchPtrOutput) ToStatusDetailsPatchPtrOutput() StatusDetailsPatchPtrOutput {
 	return o
 }
@@ -3312,9 +3129,6 @@ func (i TimePatchArgs) ToTimePatchOutputWithContext(ctx context.Context) TimePat
 type TimePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TimePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*TimePatch)(nil)) }
-
-//go:noinline
 func (o TimePatchOutput) ToTimePatchOutput() TimePatchOutput { return o }
 
 //go:noinline
@@ -3359,9 +3173,6 @@ func (i WatchEventPatchArgs) ToWatchEventPatchOutputWithContext(ctx context.Cont
 
 // WatchEventPatchOutput is an output of WatchEventPatch.
 type WatchEventPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WatchEventPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*WatchEventPatch)(nil)) }
 
 //go:noinline
 func (o WatchEventPatchOutput) ToWatchEventPatchOutput() WatchEventPatchOutput { return o }

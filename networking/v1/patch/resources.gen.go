@@ -95,9 +95,6 @@ func (i *IPAddressPatch) ToIPAddressPatchOutputWithContext(ctx context.Context) 
 type IPAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressPatch)(nil)) }
-
-//go:noinline
 func (o IPAddressPatchOutput) ToIPAddressPatchOutput() IPAddressPatchOutput { return o }
 
 //go:noinline
@@ -153,11 +150,6 @@ func (i IPAddressPatchArray) ToIPAddressPatchArrayOutputWithContext(ctx context.
 type IPAddressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*IPAddressPatch)(nil))
-}
-
-//go:noinline
 func (o IPAddressPatchArrayOutput) ToIPAddressPatchArrayOutput() IPAddressPatchArrayOutput { return o }
 
 //go:noinline
@@ -198,11 +190,6 @@ func (i IPAddressPatchMap) ToIPAddressPatchMapOutputWithContext(ctx context.Cont
 
 // IPAddressPatchMapOutput is an output of map[string]*IPAddressPatch.
 type IPAddressPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IPAddressPatch)(nil))
-}
 
 //go:noinline
 func (o IPAddressPatchMapOutput) ToIPAddressPatchMapOutput() IPAddressPatchMapOutput { return o }
@@ -302,9 +289,6 @@ func (i *IngressPatch) ToIngressPatchOutputWithContext(ctx context.Context) Ingr
 type IngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressPatch)(nil)) }
-
-//go:noinline
 func (o IngressPatchOutput) ToIngressPatchOutput() IngressPatchOutput { return o }
 
 //go:noinline
@@ -365,9 +349,6 @@ func (i IngressPatchArray) ToIngressPatchArrayOutputWithContext(ctx context.Cont
 type IngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressPatch)(nil)) }
-
-//go:noinline
 func (o IngressPatchArrayOutput) ToIngressPatchArrayOutput() IngressPatchArrayOutput { return o }
 
 //go:noinline
@@ -408,11 +389,6 @@ func (i IngressPatchMap) ToIngressPatchMapOutputWithContext(ctx context.Context)
 
 // IngressPatchMapOutput is an output of map[string]*IngressPatch.
 type IngressPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressPatch)(nil))
-}
 
 //go:noinline
 func (o IngressPatchMapOutput) ToIngressPatchMapOutput() IngressPatchMapOutput { return o }
@@ -513,11 +489,6 @@ func (i *IngressClassPatch) ToIngressClassPatchOutputWithContext(ctx context.Con
 type IngressClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassPatch)(nil))
-}
-
-//go:noinline
 func (o IngressClassPatchOutput) ToIngressClassPatchOutput() IngressClassPatchOutput { return o }
 
 //go:noinline
@@ -575,11 +546,6 @@ func (i IngressClassPatchArray) ToIngressClassPatchArrayOutputWithContext(ctx co
 type IngressClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*IngressClassPatch)(nil))
-}
-
-//go:noinline
 func (o IngressClassPatchArrayOutput) ToIngressClassPatchArrayOutput() IngressClassPatchArrayOutput {
 	return o
 }
@@ -622,11 +588,6 @@ func (i IngressClassPatchMap) ToIngressClassPatchMapOutputWithContext(ctx contex
 
 // IngressClassPatchMapOutput is an output of map[string]*IngressClassPatch.
 type IngressClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressClassPatch)(nil))
-}
 
 //go:noinline
 func (o IngressClassPatchMapOutput) ToIngressClassPatchMapOutput() IngressClassPatchMapOutput {
@@ -730,11 +691,6 @@ func (i *NetworkPolicyPatch) ToNetworkPolicyPatchOutputWithContext(ctx context.C
 type NetworkPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPatchOutput) ToNetworkPolicyPatchOutput() NetworkPolicyPatchOutput { return o }
 
 //go:noinline
@@ -797,11 +753,6 @@ func (i NetworkPolicyPatchArray) ToNetworkPolicyPatchArrayOutputWithContext(ctx 
 type NetworkPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*NetworkPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPatchArrayOutput) ToNetworkPolicyPatchArrayOutput() NetworkPolicyPatchArrayOutput {
 	return o
 }
@@ -844,11 +795,6 @@ func (i NetworkPolicyPatchMap) ToNetworkPolicyPatchMapOutputWithContext(ctx cont
 
 // NetworkPolicyPatchMapOutput is an output of map[string]*NetworkPolicyPatch.
 type NetworkPolicyPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*NetworkPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPatchMapOutput) ToNetworkPolicyPatchMapOutput() NetworkPolicyPatchMapOutput {
@@ -952,11 +898,6 @@ func (i *ServiceCIDRPatch) ToServiceCIDRPatchOutputWithContext(ctx context.Conte
 type ServiceCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchOutput) ToServiceCIDRPatchOutput() ServiceCIDRPatchOutput { return o }
 
 //go:noinline
@@ -1019,11 +960,6 @@ func (i ServiceCIDRPatchArray) ToServiceCIDRPatchArrayOutputWithContext(ctx cont
 type ServiceCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ServiceCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchArrayOutput) ToServiceCIDRPatchArrayOutput() ServiceCIDRPatchArrayOutput {
 	return o
 }
@@ -1066,11 +1002,6 @@ func (i ServiceCIDRPatchMap) ToServiceCIDRPatchMapOutputWithContext(ctx context.
 
 // ServiceCIDRPatchMapOutput is an output of map[string]*ServiceCIDRPatch.
 type ServiceCIDRPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceCIDRPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRPatchMapOutput) ToServiceCIDRPatchMapOutput() ServiceCIDRPatchMapOutput { return o }

@@ -60,11 +60,6 @@ func (i HTTPIngressPathPatchArgs) ToHTTPIngressPathPatchOutputWithContext(ctx co
 type HTTPIngressPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressPathPatch)(nil))
-}
-
-//go:noinline
 func (o HTTPIngressPathPatchOutput) ToHTTPIngressPathPatchOutput() HTTPIngressPathPatchOutput {
 	return o
 }
@@ -119,11 +114,6 @@ func (i HTTPIngressPathPatchArray) ToHTTPIngressPathPatchArrayOutputWithContext(
 type HTTPIngressPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HTTPIngressPathPatch)(nil))
-}
-
-//go:noinline
 func (o HTTPIngressPathPatchArrayOutput) ToHTTPIngressPathPatchArrayOutput() HTTPIngressPathPatchArrayOutput {
 	return o
 }
@@ -176,11 +166,6 @@ func (i HTTPIngressRuleValuePatchArgs) ToHTTPIngressRuleValuePatchOutputWithCont
 
 // HTTPIngressRuleValuePatchOutput is an output of HTTPIngressRuleValuePatch.
 type HTTPIngressRuleValuePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValuePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressRuleValuePatch)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValuePatchOutput) ToHTTPIngressRuleValuePatchOutput() HTTPIngressRuleValuePatchOutput {
@@ -249,11 +234,6 @@ func (i *ptrToHTTPIngressRuleValuePatch) ToHTTPIngressRuleValuePatchPtrOutputWit
 
 // HTTPIngressRuleValuePatchPtrOutput is an output of *HTTPIngressRuleValuePatch.
 type HTTPIngressRuleValuePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValuePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HTTPIngressRuleValuePatch)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValuePatchPtrOutput) ToHTTPIngressRuleValuePatchPtrOutput() HTTPIngressRuleValuePatchPtrOutput {
@@ -327,11 +307,6 @@ func (i IPAddressPatchTypeArgs) ToIPAddressPatchTypeOutputWithContext(ctx contex
 type IPAddressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressPatchType)(nil))
-}
-
-//go:noinline
 func (o IPAddressPatchTypeOutput) ToIPAddressPatchTypeOutput() IPAddressPatchTypeOutput { return o }
 
 //go:noinline
@@ -397,11 +372,6 @@ func (i IPAddressSpecPatchArgs) ToIPAddressSpecPatchOutputWithContext(ctx contex
 
 // IPAddressSpecPatchOutput is an output of IPAddressSpecPatch.
 type IPAddressSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressSpecPatch)(nil))
-}
 
 //go:noinline
 func (o IPAddressSpecPatchOutput) ToIPAddressSpecPatchOutput() IPAddressSpecPatchOutput { return o }
@@ -470,11 +440,6 @@ func (i *ptrToIPAddressSpecPatch) ToIPAddressSpecPatchPtrOutputWithContext(ctx c
 type IPAddressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IPAddressSpecPatch)(nil))
-}
-
-//go:noinline
 func (o IPAddressSpecPatchPtrOutput) ToIPAddressSpecPatchPtrOutput() IPAddressSpecPatchPtrOutput {
 	return o
 }
@@ -534,9 +499,6 @@ func (i IPBlockPatchArgs) ToIPBlockPatchOutputWithContext(ctx context.Context) I
 
 // IPBlockPatchOutput is an output of IPBlockPatch.
 type IPBlockPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPBlockPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IPBlockPatch)(nil)) }
 
 //go:noinline
 func (o IPBlockPatchOutput) ToIPBlockPatchOutput() IPBlockPatchOutput { return o }
@@ -604,9 +566,6 @@ func (i *ptrToIPBlockPatch) ToIPBlockPatchPtrOutputWithContext(ctx context.Conte
 
 // IPBlockPatchPtrOutput is an output of *IPBlockPatch.
 type IPBlockPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPBlockPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*IPBlockPatch)(nil)) }
 
 //go:noinline
 func (o IPBlockPatchPtrOutput) ToIPBlockPatchPtrOutput() IPBlockPatchPtrOutput { return o }
@@ -681,11 +640,6 @@ func (i IngressPatchTypeArgs) ToIngressPatchTypeOutputWithContext(ctx context.Co
 
 // IngressPatchTypeOutput is an output of IngressPatchType.
 type IngressPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressPatchType)(nil))
-}
 
 //go:noinline
 func (o IngressPatchTypeOutput) ToIngressPatchTypeOutput() IngressPatchTypeOutput { return o }
@@ -764,11 +718,6 @@ func (i IngressBackendPatchArgs) ToIngressBackendPatchOutputWithContext(ctx cont
 type IngressBackendPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressBackendPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressBackendPatch)(nil))
-}
-
-//go:noinline
 func (o IngressBackendPatchOutput) ToIngressBackendPatchOutput() IngressBackendPatchOutput { return o }
 
 //go:noinline
@@ -838,11 +787,6 @@ func (i *ptrToIngressBackendPatch) ToIngressBackendPatchPtrOutputWithContext(ctx
 
 // IngressBackendPatchPtrOutput is an output of *IngressBackendPatch.
 type IngressBackendPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressBackendPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressBackendPatch)(nil))
-}
 
 //go:noinline
 func (o IngressBackendPatchPtrOutput) ToIngressBackendPatchPtrOutput() IngressBackendPatchPtrOutput {
@@ -919,11 +863,6 @@ func (i IngressClassPatchTypeArgs) ToIngressClassPatchTypeOutputWithContext(ctx 
 
 // IngressClassPatchTypeOutput is an output of IngressClassPatchType.
 type IngressClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassPatchType)(nil))
-}
 
 //go:noinline
 func (o IngressClassPatchTypeOutput) ToIngressClassPatchTypeOutput() IngressClassPatchTypeOutput {
@@ -1009,11 +948,6 @@ func (i IngressClassParametersReferencePatchArgs) ToIngressClassParametersRefere
 
 // IngressClassParametersReferencePatchOutput is an output of IngressClassParametersReferencePatch.
 type IngressClassParametersReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassParametersReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassParametersReferencePatch)(nil))
-}
 
 //go:noinline
 func (o IngressClassParametersReferencePatchOutput) ToIngressClassParametersReferencePatchOutput() IngressClassParametersReferencePatchOutput {
@@ -1104,11 +1038,6 @@ func (i *ptrToIngressClassParametersReferencePatch) ToIngressClassParametersRefe
 type IngressClassParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassParametersReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassParametersReferencePatch)(nil))
-}
-
-//go:noinline
 func (o IngressClassParametersReferencePatchPtrOutput) ToIngressClassParametersReferencePatchPtrOutput() IngressClassParametersReferencePatchPtrOutput {
 	return o
 }
@@ -1192,11 +1121,6 @@ func (i IngressClassSpecPatchArgs) ToIngressClassSpecPatchOutputWithContext(ctx 
 type IngressClassSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassSpecPatch)(nil))
-}
-
-//go:noinline
 func (o IngressClassSpecPatchOutput) ToIngressClassSpecPatchOutput() IngressClassSpecPatchOutput {
 	return o
 }
@@ -1268,11 +1192,6 @@ func (i *ptrToIngressClassSpecPatch) ToIngressClassSpecPatchPtrOutputWithContext
 
 // IngressClassSpecPatchPtrOutput is an output of *IngressClassSpecPatch.
 type IngressClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassSpecPatch)(nil))
-}
 
 //go:noinline
 func (o IngressClassSpecPatchPtrOutput) ToIngressClassSpecPatchPtrOutput() IngressClassSpecPatchPtrOutput {
@@ -1347,11 +1266,6 @@ func (i IngressLoadBalancerIngressPatchArgs) ToIngressLoadBalancerIngressPatchOu
 type IngressLoadBalancerIngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressLoadBalancerIngressPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressLoadBalancerIngressPatch)(nil))
-}
-
-//go:noinline
 func (o IngressLoadBalancerIngressPatchOutput) ToIngressLoadBalancerIngressPatchOutput() IngressLoadBalancerIngressPatchOutput {
 	return o
 }
@@ -1406,11 +1320,6 @@ func (i IngressLoadBalancerIngressPatchArray) ToIngressLoadBalancerIngressPatchA
 type IngressLoadBalancerIngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressLoadBalancerIngressPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressLoadBalancerIngressPatch)(nil))
-}
-
-//go:noinline
 func (o IngressLoadBalancerIngressPatchArrayOutput) ToIngressLoadBalancerIngressPatchArrayOutput() IngressLoadBalancerIngressPatchArrayOutput {
 	return o
 }
@@ -1463,11 +1372,6 @@ func (i IngressLoadBalancerStatusPatchArgs) ToIngressLoadBalancerStatusPatchOutp
 
 // IngressLoadBalancerStatusPatchOutput is an output of IngressLoadBalancerStatusPatch.
 type IngressLoadBalancerStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressLoadBalancerStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressLoadBalancerStatusPatch)(nil))
-}
 
 //go:noinline
 func (o IngressLoadBalancerStatusPatchOutput) ToIngressLoadBalancerStatusPatchOutput() IngressLoadBalancerStatusPatchOutput {
@@ -1538,11 +1442,6 @@ func (i *ptrToIngressLoadBalancerStatusPatch) ToIngressLoadBalancerStatusPatchPt
 type IngressLoadBalancerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressLoadBalancerStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressLoadBalancerStatusPatch)(nil))
-}
-
-//go:noinline
 func (o IngressLoadBalancerStatusPatchPtrOutput) ToIngressLoadBalancerStatusPatchPtrOutput() IngressLoadBalancerStatusPatchPtrOutput {
 	return o
 }
@@ -1610,11 +1509,6 @@ func (i IngressPortStatusPatchArgs) ToIngressPortStatusPatchOutputWithContext(ct
 type IngressPortStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressPortStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressPortStatusPatch)(nil))
-}
-
-//go:noinline
 func (o IngressPortStatusPatchOutput) ToIngressPortStatusPatchOutput() IngressPortStatusPatchOutput {
 	return o
 }
@@ -1667,11 +1561,6 @@ func (i IngressPortStatusPatchArray) ToIngressPortStatusPatchArrayOutputWithCont
 
 // IngressPortStatusPatchArrayOutput is an output of []IngressPortStatusPatch.
 type IngressPortStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressPortStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressPortStatusPatch)(nil))
-}
 
 //go:noinline
 func (o IngressPortStatusPatchArrayOutput) ToIngressPortStatusPatchArrayOutput() IngressPortStatusPatchArrayOutput {
@@ -1730,11 +1619,6 @@ func (i IngressRulePatchArgs) ToIngressRulePatchOutputWithContext(ctx context.Co
 type IngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressRulePatch)(nil))
-}
-
-//go:noinline
 func (o IngressRulePatchOutput) ToIngressRulePatchOutput() IngressRulePatchOutput { return o }
 
 //go:noinline
@@ -1780,11 +1664,6 @@ func (i IngressRulePatchArray) ToIngressRulePatchArrayOutputWithContext(ctx cont
 
 // IngressRulePatchArrayOutput is an output of []IngressRulePatch.
 type IngressRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressRulePatch)(nil))
-}
 
 //go:noinline
 func (o IngressRulePatchArrayOutput) ToIngressRulePatchArrayOutput() IngressRulePatchArrayOutput {
@@ -1843,11 +1722,6 @@ func (i IngressServiceBackendPatchArgs) ToIngressServiceBackendPatchOutputWithCo
 
 // IngressServiceBackendPatchOutput is an output of IngressServiceBackendPatch.
 type IngressServiceBackendPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressServiceBackendPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressServiceBackendPatch)(nil))
-}
 
 //go:noinline
 func (o IngressServiceBackendPatchOutput) ToIngressServiceBackendPatchOutput() IngressServiceBackendPatchOutput {
@@ -1923,11 +1797,6 @@ func (i *ptrToIngressServiceBackendPatch) ToIngressServiceBackendPatchPtrOutputW
 type IngressServiceBackendPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressServiceBackendPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressServiceBackendPatch)(nil))
-}
-
-//go:noinline
 func (o IngressServiceBackendPatchPtrOutput) ToIngressServiceBackendPatchPtrOutput() IngressServiceBackendPatchPtrOutput {
 	return o
 }
@@ -2000,11 +1869,6 @@ func (i IngressSpecPatchArgs) ToIngressSpecPatchOutputWithContext(ctx context.Co
 
 // IngressSpecPatchOutput is an output of IngressSpecPatch.
 type IngressSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressSpecPatch)(nil))
-}
 
 //go:noinline
 func (o IngressSpecPatchOutput) ToIngressSpecPatchOutput() IngressSpecPatchOutput { return o }
@@ -2088,11 +1952,6 @@ func (i *ptrToIngressSpecPatch) ToIngressSpecPatchPtrOutputWithContext(ctx conte
 type IngressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressSpecPatch)(nil))
-}
-
-//go:noinline
 func (o IngressSpecPatchPtrOutput) ToIngressSpecPatchPtrOutput() IngressSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -2165,11 +2024,6 @@ func (i IngressStatusPatchArgs) ToIngressStatusPatchOutputWithContext(ctx contex
 type IngressStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressStatusPatch)(nil))
-}
-
-//go:noinline
 func (o IngressStatusPatchOutput) ToIngressStatusPatchOutput() IngressStatusPatchOutput { return o }
 
 //go:noinline
@@ -2236,11 +2090,6 @@ func (i *ptrToIngressStatusPatch) ToIngressStatusPatchPtrOutputWithContext(ctx c
 type IngressStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressStatusPatch)(nil))
-}
-
-//go:noinline
 func (o IngressStatusPatchPtrOutput) ToIngressStatusPatchPtrOutput() IngressStatusPatchPtrOutput {
 	return o
 }
@@ -2302,9 +2151,6 @@ func (i IngressTLSPatchArgs) ToIngressTLSPatchOutputWithContext(ctx context.Cont
 type IngressTLSPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTLSPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLSPatch)(nil)) }
-
-//go:noinline
 func (o IngressTLSPatchOutput) ToIngressTLSPatchOutput() IngressTLSPatchOutput { return o }
 
 //go:noinline
@@ -2348,11 +2194,6 @@ func (i IngressTLSPatchArray) ToIngressTLSPatchArrayOutputWithContext(ctx contex
 
 // IngressTLSPatchArrayOutput is an output of []IngressTLSPatch.
 type IngressTLSPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressTLSPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressTLSPatch)(nil))
-}
 
 //go:noinline
 func (o IngressTLSPatchArrayOutput) ToIngressTLSPatchArrayOutput() IngressTLSPatchArrayOutput {
@@ -2423,11 +2264,6 @@ func (i NetworkPolicyPatchTypeArgs) ToNetworkPolicyPatchTypeOutputWithContext(ct
 
 // NetworkPolicyPatchTypeOutput is an output of NetworkPolicyPatchType.
 type NetworkPolicyPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPatchType)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPatchTypeOutput) ToNetworkPolicyPatchTypeOutput() NetworkPolicyPatchTypeOutput {
@@ -2508,11 +2344,6 @@ func (i NetworkPolicyEgressRulePatchArgs) ToNetworkPolicyEgressRulePatchOutputWi
 type NetworkPolicyEgressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyEgressRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyEgressRulePatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyEgressRulePatchOutput) ToNetworkPolicyEgressRulePatchOutput() NetworkPolicyEgressRulePatchOutput {
 	return o
 }
@@ -2560,11 +2391,6 @@ func (i NetworkPolicyEgressRulePatchArray) ToNetworkPolicyEgressRulePatchArrayOu
 
 // NetworkPolicyEgressRulePatchArrayOutput is an output of []NetworkPolicyEgressRulePatch.
 type NetworkPolicyEgressRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyEgressRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyEgressRulePatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyEgressRulePatchArrayOutput) ToNetworkPolicyEgressRulePatchArrayOutput() NetworkPolicyEgressRulePatchArrayOutput {
@@ -2625,11 +2451,6 @@ func (i NetworkPolicyIngressRulePatchArgs) ToNetworkPolicyIngressRulePatchOutput
 type NetworkPolicyIngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyIngressRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyIngressRulePatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyIngressRulePatchOutput) ToNetworkPolicyIngressRulePatchOutput() NetworkPolicyIngressRulePatchOutput {
 	return o
 }
@@ -2677,11 +2498,6 @@ func (i NetworkPolicyIngressRulePatchArray) ToNetworkPolicyIngressRulePatchArray
 
 // NetworkPolicyIngressRulePatchArrayOutput is an output of []NetworkPolicyIngressRulePatch.
 type NetworkPolicyIngressRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyIngressRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyIngressRulePatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyIngressRulePatchArrayOutput) ToNetworkPolicyIngressRulePatchArrayOutput() NetworkPolicyIngressRulePatchArrayOutput {
@@ -2746,11 +2562,6 @@ func (i NetworkPolicyPeerPatchArgs) ToNetworkPolicyPeerPatchOutputWithContext(ct
 type NetworkPolicyPeerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPeerPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPeerPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPeerPatchOutput) ToNetworkPolicyPeerPatchOutput() NetworkPolicyPeerPatchOutput {
 	return o
 }
@@ -2803,11 +2614,6 @@ func (i NetworkPolicyPeerPatchArray) ToNetworkPolicyPeerPatchArrayOutputWithCont
 
 // NetworkPolicyPeerPatchArrayOutput is an output of []NetworkPolicyPeerPatch.
 type NetworkPolicyPeerPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPeerPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyPeerPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPeerPatchArrayOutput) ToNetworkPolicyPeerPatchArrayOutput() NetworkPolicyPeerPatchArrayOutput {
@@ -2872,11 +2678,6 @@ func (i NetworkPolicyPortPatchArgs) ToNetworkPolicyPortPatchOutputWithContext(ct
 type NetworkPolicyPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyPortPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyPortPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyPortPatchOutput) ToNetworkPolicyPortPatchOutput() NetworkPolicyPortPatchOutput {
 	return o
 }
@@ -2929,11 +2730,6 @@ func (i NetworkPolicyPortPatchArray) ToNetworkPolicyPortPatchArrayOutputWithCont
 
 // NetworkPolicyPortPatchArrayOutput is an output of []NetworkPolicyPortPatch.
 type NetworkPolicyPortPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyPortPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NetworkPolicyPortPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyPortPatchArrayOutput) ToNetworkPolicyPortPatchArrayOutput() NetworkPolicyPortPatchArrayOutput {
@@ -3000,11 +2796,6 @@ func (i NetworkPolicySpecPatchArgs) ToNetworkPolicySpecPatchOutputWithContext(ct
 
 // NetworkPolicySpecPatchOutput is an output of NetworkPolicySpecPatch.
 type NetworkPolicySpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicySpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicySpecPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicySpecPatchOutput) ToNetworkPolicySpecPatchOutput() NetworkPolicySpecPatchOutput {
@@ -3090,11 +2881,6 @@ func (i *ptrToNetworkPolicySpecPatch) ToNetworkPolicySpecPatchPtrOutputWithConte
 type NetworkPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicySpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicySpecPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicySpecPatchPtrOutput) ToNetworkPolicySpecPatchPtrOutput() NetworkPolicySpecPatchPtrOutput {
 	return o
 }
@@ -3169,11 +2955,6 @@ func (i NetworkPolicyStatusPatchArgs) ToNetworkPolicyStatusPatchOutputWithContex
 type NetworkPolicyStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkPolicyStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkPolicyStatusPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkPolicyStatusPatchOutput) ToNetworkPolicyStatusPatchOutput() NetworkPolicyStatusPatchOutput {
 	return o
 }
@@ -3240,11 +3021,6 @@ func (i *ptrToNetworkPolicyStatusPatch) ToNetworkPolicyStatusPatchPtrOutputWithC
 
 // NetworkPolicyStatusPatchPtrOutput is an output of *NetworkPolicyStatusPatch.
 type NetworkPolicyStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkPolicyStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkPolicyStatusPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkPolicyStatusPatchPtrOutput) ToNetworkPolicyStatusPatchPtrOutput() NetworkPolicyStatusPatchPtrOutput {
@@ -3316,11 +3092,6 @@ func (i ParentReferencePatchArgs) ToParentReferencePatchOutputWithContext(ctx co
 
 // ParentReferencePatchOutput is an output of ParentReferencePatch.
 type ParentReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ParentReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ParentReferencePatchOutput) ToParentReferencePatchOutput() ParentReferencePatchOutput {
@@ -3406,11 +3177,6 @@ func (i *ptrToParentReferencePatch) ToParentReferencePatchPtrOutputWithContext(c
 type ParentReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ParentReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ParentReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ParentReferencePatchPtrOutput) ToParentReferencePatchPtrOutput() ParentReferencePatchPtrOutput {
 	return o
 }
@@ -3489,11 +3255,6 @@ func (i ServiceBackendPortPatchArgs) ToServiceBackendPortPatchOutputWithContext(
 type ServiceBackendPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceBackendPortPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceBackendPortPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceBackendPortPatchOutput) ToServiceBackendPortPatchOutput() ServiceBackendPortPatchOutput {
 	return o
 }
@@ -3565,11 +3326,6 @@ func (i *ptrToServiceBackendPortPatch) ToServiceBackendPortPatchPtrOutputWithCon
 
 // ServiceBackendPortPatchPtrOutput is an output of *ServiceBackendPortPatch.
 type ServiceBackendPortPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceBackendPortPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceBackendPortPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceBackendPortPatchPtrOutput) ToServiceBackendPortPatchPtrOutput() ServiceBackendPortPatchPtrOutput {
@@ -3652,11 +3408,6 @@ func (i ServiceCIDRPatchTypeArgs) ToServiceCIDRPatchTypeOutputWithContext(ctx co
 type ServiceCIDRPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRPatchType)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchTypeOutput) ToServiceCIDRPatchTypeOutput() ServiceCIDRPatchTypeOutput {
 	return o
 }
@@ -3731,11 +3482,6 @@ func (i ServiceCIDRSpecPatchArgs) ToServiceCIDRSpecPatchOutputWithContext(ctx co
 type ServiceCIDRSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPatchOutput) ToServiceCIDRSpecPatchOutput() ServiceCIDRSpecPatchOutput {
 	return o
 }
@@ -3804,11 +3550,6 @@ func (i *ptrToServiceCIDRSpecPatch) ToServiceCIDRSpecPatchPtrOutputWithContext(c
 type ServiceCIDRSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPatchPtrOutput) ToServiceCIDRSpecPatchPtrOutput() ServiceCIDRSpecPatchPtrOutput {
 	return o
 }
@@ -3866,11 +3607,6 @@ func (i ServiceCIDRStatusPatchArgs) ToServiceCIDRStatusPatchOutputWithContext(ct
 
 // ServiceCIDRStatusPatchOutput is an output of ServiceCIDRStatusPatch.
 type ServiceCIDRStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPatchOutput) ToServiceCIDRStatusPatchOutput() ServiceCIDRStatusPatchOutput {
@@ -3939,11 +3675,6 @@ func (i *ptrToServiceCIDRStatusPatch) ToServiceCIDRStatusPatchPtrOutputWithConte
 
 // ServiceCIDRStatusPatchPtrOutput is an output of *ServiceCIDRStatusPatch.
 type ServiceCIDRStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPatchPtrOutput) ToServiceCIDRStatusPatchPtrOutput() ServiceCIDRStatusPatchPtrOutput {

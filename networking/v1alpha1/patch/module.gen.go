@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -102,4 +104,115 @@ var declarations = impl.Package{
 		{Interface: (*ServiceCIDRStatusPatchInput)(nil), Value: ServiceCIDRStatusPatchArgs{}},
 		{Interface: (*ServiceCIDRStatusPatchPtrInput)(nil), Value: ServiceCIDRStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ClusterCIDRPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterCIDRPatch)(nil))
+}
+
+//go:noinline
+func (IPAddressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressPatch)(nil)) }
+
+//go:noinline
+func (IPAddressPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*IPAddressPatch)(nil))
+}
+
+//go:noinline
+func (IPAddressPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IPAddressPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ServiceCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterCIDRPatchType)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterCIDRSpecPatch)(nil))
+}
+
+//go:noinline
+func (ClusterCIDRSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterCIDRSpecPatch)(nil))
+}
+
+//go:noinline
+func (IPAddressPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IPAddressPatchType)(nil))
+}
+
+//go:noinline
+func (IPAddressSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IPAddressSpecPatch)(nil))
+}
+
+//go:noinline
+func (IPAddressSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IPAddressSpecPatch)(nil))
+}
+
+//go:noinline
+func (ParentReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ParentReferencePatch)(nil))
+}
+
+//go:noinline
+func (ParentReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ParentReferencePatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRPatchType)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRSpecPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRSpecPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRStatusPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRStatusPatch)(nil))
 }

@@ -97,11 +97,6 @@ func (i *ClusterCIDRPatch) ToClusterCIDRPatchOutputWithContext(ctx context.Conte
 type ClusterCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDRPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ClusterCIDRPatchOutput) ToClusterCIDRPatchOutput() ClusterCIDRPatchOutput { return o }
 
 //go:noinline
@@ -159,11 +154,6 @@ func (i ClusterCIDRPatchArray) ToClusterCIDRPatchArrayOutputWithContext(ctx cont
 type ClusterCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDRPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ClusterCIDRPatchArrayOutput) ToClusterCIDRPatchArrayOutput() ClusterCIDRPatchArrayOutput {
 	return o
 }
@@ -206,11 +196,6 @@ func (i ClusterCIDRPatchMap) ToClusterCIDRPatchMapOutputWithContext(ctx context.
 
 // ClusterCIDRPatchMapOutput is an output of map[string]*ClusterCIDRPatch.
 type ClusterCIDRPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterCIDRPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterCIDRPatch)(nil))
-}
 
 //go:noinline
 func (o ClusterCIDRPatchMapOutput) ToClusterCIDRPatchMapOutput() ClusterCIDRPatchMapOutput { return o }
@@ -309,9 +294,6 @@ func (i *IPAddressPatch) ToIPAddressPatchOutputWithContext(ctx context.Context) 
 type IPAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressPatch)(nil)) }
-
-//go:noinline
 func (o IPAddressPatchOutput) ToIPAddressPatchOutput() IPAddressPatchOutput { return o }
 
 //go:noinline
@@ -367,11 +349,6 @@ func (i IPAddressPatchArray) ToIPAddressPatchArrayOutputWithContext(ctx context.
 type IPAddressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*IPAddressPatch)(nil))
-}
-
-//go:noinline
 func (o IPAddressPatchArrayOutput) ToIPAddressPatchArrayOutput() IPAddressPatchArrayOutput { return o }
 
 //go:noinline
@@ -412,11 +389,6 @@ func (i IPAddressPatchMap) ToIPAddressPatchMapOutputWithContext(ctx context.Cont
 
 // IPAddressPatchMapOutput is an output of map[string]*IPAddressPatch.
 type IPAddressPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IPAddressPatch)(nil))
-}
 
 //go:noinline
 func (o IPAddressPatchMapOutput) ToIPAddressPatchMapOutput() IPAddressPatchMapOutput { return o }
@@ -518,11 +490,6 @@ func (i *ServiceCIDRPatch) ToServiceCIDRPatchOutputWithContext(ctx context.Conte
 type ServiceCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchOutput) ToServiceCIDRPatchOutput() ServiceCIDRPatchOutput { return o }
 
 //go:noinline
@@ -585,11 +552,6 @@ func (i ServiceCIDRPatchArray) ToServiceCIDRPatchArrayOutputWithContext(ctx cont
 type ServiceCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ServiceCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchArrayOutput) ToServiceCIDRPatchArrayOutput() ServiceCIDRPatchArrayOutput {
 	return o
 }
@@ -632,11 +594,6 @@ func (i ServiceCIDRPatchMap) ToServiceCIDRPatchMapOutputWithContext(ctx context.
 
 // ServiceCIDRPatchMapOutput is an output of map[string]*ServiceCIDRPatch.
 type ServiceCIDRPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceCIDRPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRPatchMapOutput) ToServiceCIDRPatchMapOutput() ServiceCIDRPatchMapOutput { return o }

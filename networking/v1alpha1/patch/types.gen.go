@@ -64,11 +64,6 @@ func (i ClusterCIDRPatchTypeArgs) ToClusterCIDRPatchTypeOutputWithContext(ctx co
 type ClusterCIDRPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterCIDRPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterCIDRPatchType)(nil))
-}
-
-//go:noinline
 func (o ClusterCIDRPatchTypeOutput) ToClusterCIDRPatchTypeOutput() ClusterCIDRPatchTypeOutput {
 	return o
 }
@@ -148,11 +143,6 @@ func (i ClusterCIDRSpecPatchArgs) ToClusterCIDRSpecPatchOutputWithContext(ctx co
 
 // ClusterCIDRSpecPatchOutput is an output of ClusterCIDRSpecPatch.
 type ClusterCIDRSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterCIDRSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterCIDRSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ClusterCIDRSpecPatchOutput) ToClusterCIDRSpecPatchOutput() ClusterCIDRSpecPatchOutput {
@@ -236,11 +226,6 @@ func (i *ptrToClusterCIDRSpecPatch) ToClusterCIDRSpecPatchPtrOutputWithContext(c
 
 // ClusterCIDRSpecPatchPtrOutput is an output of *ClusterCIDRSpecPatch.
 type ClusterCIDRSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterCIDRSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterCIDRSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ClusterCIDRSpecPatchPtrOutput) ToClusterCIDRSpecPatchPtrOutput() ClusterCIDRSpecPatchPtrOutput {
@@ -329,11 +314,6 @@ func (i IPAddressPatchTypeArgs) ToIPAddressPatchTypeOutputWithContext(ctx contex
 type IPAddressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressPatchType)(nil))
-}
-
-//go:noinline
 func (o IPAddressPatchTypeOutput) ToIPAddressPatchTypeOutput() IPAddressPatchTypeOutput { return o }
 
 //go:noinline
@@ -401,11 +381,6 @@ func (i IPAddressSpecPatchArgs) ToIPAddressSpecPatchOutputWithContext(ctx contex
 type IPAddressSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressSpecPatch)(nil))
-}
-
-//go:noinline
 func (o IPAddressSpecPatchOutput) ToIPAddressSpecPatchOutput() IPAddressSpecPatchOutput { return o }
 
 //go:noinline
@@ -470,11 +445,6 @@ func (i *ptrToIPAddressSpecPatch) ToIPAddressSpecPatchPtrOutputWithContext(ctx c
 
 // IPAddressSpecPatchPtrOutput is an output of *IPAddressSpecPatch.
 type IPAddressSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IPAddressSpecPatch)(nil))
-}
 
 //go:noinline
 func (o IPAddressSpecPatchPtrOutput) ToIPAddressSpecPatchPtrOutput() IPAddressSpecPatchPtrOutput {
@@ -550,11 +520,6 @@ func (i ParentReferencePatchArgs) ToParentReferencePatchOutputWithContext(ctx co
 
 // ParentReferencePatchOutput is an output of ParentReferencePatch.
 type ParentReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ParentReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ParentReferencePatchOutput) ToParentReferencePatchOutput() ParentReferencePatchOutput {
@@ -643,11 +608,6 @@ func (i *ptrToParentReferencePatch) ToParentReferencePatchPtrOutputWithContext(c
 
 // ParentReferencePatchPtrOutput is an output of *ParentReferencePatch.
 type ParentReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ParentReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ParentReferencePatchPtrOutput) ToParentReferencePatchPtrOutput() ParentReferencePatchPtrOutput {
@@ -745,11 +705,6 @@ func (i ServiceCIDRPatchTypeArgs) ToServiceCIDRPatchTypeOutputWithContext(ctx co
 type ServiceCIDRPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRPatchType)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchTypeOutput) ToServiceCIDRPatchTypeOutput() ServiceCIDRPatchTypeOutput {
 	return o
 }
@@ -824,11 +779,6 @@ func (i ServiceCIDRSpecPatchArgs) ToServiceCIDRSpecPatchOutputWithContext(ctx co
 type ServiceCIDRSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPatchOutput) ToServiceCIDRSpecPatchOutput() ServiceCIDRSpecPatchOutput {
 	return o
 }
@@ -897,11 +847,6 @@ func (i *ptrToServiceCIDRSpecPatch) ToServiceCIDRSpecPatchPtrOutputWithContext(c
 type ServiceCIDRSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPatchPtrOutput) ToServiceCIDRSpecPatchPtrOutput() ServiceCIDRSpecPatchPtrOutput {
 	return o
 }
@@ -959,11 +904,6 @@ func (i ServiceCIDRStatusPatchArgs) ToServiceCIDRStatusPatchOutputWithContext(ct
 
 // ServiceCIDRStatusPatchOutput is an output of ServiceCIDRStatusPatch.
 type ServiceCIDRStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPatchOutput) ToServiceCIDRStatusPatchOutput() ServiceCIDRStatusPatchOutput {
@@ -1032,11 +972,6 @@ func (i *ptrToServiceCIDRStatusPatch) ToServiceCIDRStatusPatchPtrOutputWithConte
 
 // ServiceCIDRStatusPatchPtrOutput is an output of *ServiceCIDRStatusPatch.
 type ServiceCIDRStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPatchPtrOutput) ToServiceCIDRStatusPatchPtrOutput() ServiceCIDRStatusPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -155,4 +157,199 @@ var declarations = impl.Package{
 		{Interface: (*ServiceCIDRStatusPatchInput)(nil), Value: ServiceCIDRStatusPatchArgs{}},
 		{Interface: (*ServiceCIDRStatusPatchPtrInput)(nil), Value: ServiceCIDRStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (IPAddressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressPatch)(nil)) }
+
+//go:noinline
+func (IPAddressPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*IPAddressPatch)(nil))
+}
+
+//go:noinline
+func (IPAddressPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IPAddressPatch)(nil))
+}
+
+//go:noinline
+func (IngressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressPatch)(nil)) }
+
+//go:noinline
+func (IngressPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressPatch)(nil)) }
+
+//go:noinline
+func (IngressPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IngressPatch)(nil))
+}
+
+//go:noinline
+func (IngressClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressClassPatch)(nil))
+}
+
+//go:noinline
+func (IngressClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*IngressClassPatch)(nil))
+}
+
+//go:noinline
+func (IngressClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*IngressClassPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ServiceCIDRPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ServiceCIDRPatch)(nil))
+}
+
+//go:noinline
+func (HTTPIngressPathPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HTTPIngressPathPatch)(nil))
+}
+
+//go:noinline
+func (HTTPIngressPathPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HTTPIngressPathPatch)(nil))
+}
+
+//go:noinline
+func (HTTPIngressRuleValuePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HTTPIngressRuleValuePatch)(nil))
+}
+
+//go:noinline
+func (HTTPIngressRuleValuePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*HTTPIngressRuleValuePatch)(nil))
+}
+
+//go:noinline
+func (IPAddressPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IPAddressPatchType)(nil))
+}
+
+//go:noinline
+func (IPAddressSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IPAddressSpecPatch)(nil))
+}
+
+//go:noinline
+func (IPAddressSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IPAddressSpecPatch)(nil))
+}
+
+//go:noinline
+func (IngressPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressPatchType)(nil))
+}
+
+//go:noinline
+func (IngressBackendPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressBackendPatch)(nil))
+}
+
+//go:noinline
+func (IngressBackendPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressBackendPatch)(nil))
+}
+
+//go:noinline
+func (IngressClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressClassPatchType)(nil))
+}
+
+//go:noinline
+func (IngressClassSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressClassSpecPatch)(nil))
+}
+
+//go:noinline
+func (IngressClassSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressClassSpecPatch)(nil))
+}
+
+//go:noinline
+func (IngressRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressRulePatch)(nil))
+}
+
+//go:noinline
+func (IngressRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IngressRulePatch)(nil))
+}
+
+//go:noinline
+func (IngressSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressSpecPatch)(nil))
+}
+
+//go:noinline
+func (IngressSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressSpecPatch)(nil))
+}
+
+//go:noinline
+func (IngressStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*IngressStatusPatch)(nil))
+}
+
+//go:noinline
+func (IngressStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*IngressStatusPatch)(nil))
+}
+
+//go:noinline
+func (IngressTLSPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLSPatch)(nil)) }
+
+//go:noinline
+func (IngressTLSPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]IngressTLSPatch)(nil))
+}
+
+//go:noinline
+func (ParentReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ParentReferencePatch)(nil))
+}
+
+//go:noinline
+func (ParentReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ParentReferencePatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRPatchType)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRSpecPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRSpecPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ServiceCIDRStatusPatch)(nil))
+}
+
+//go:noinline
+func (ServiceCIDRStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ServiceCIDRStatusPatch)(nil))
 }

@@ -99,9 +99,6 @@ func (i *IPAddressPatch) ToIPAddressPatchOutputWithContext(ctx context.Context) 
 type IPAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IPAddressPatch)(nil)) }
-
-//go:noinline
 func (o IPAddressPatchOutput) ToIPAddressPatchOutput() IPAddressPatchOutput { return o }
 
 //go:noinline
@@ -157,11 +154,6 @@ func (i IPAddressPatchArray) ToIPAddressPatchArrayOutputWithContext(ctx context.
 type IPAddressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*IPAddressPatch)(nil))
-}
-
-//go:noinline
 func (o IPAddressPatchArrayOutput) ToIPAddressPatchArrayOutput() IPAddressPatchArrayOutput { return o }
 
 //go:noinline
@@ -202,11 +194,6 @@ func (i IPAddressPatchMap) ToIPAddressPatchMapOutputWithContext(ctx context.Cont
 
 // IPAddressPatchMapOutput is an output of map[string]*IPAddressPatch.
 type IPAddressPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IPAddressPatch)(nil))
-}
 
 //go:noinline
 func (o IPAddressPatchMapOutput) ToIPAddressPatchMapOutput() IPAddressPatchMapOutput { return o }
@@ -310,9 +297,6 @@ func (i *IngressPatch) ToIngressPatchOutputWithContext(ctx context.Context) Ingr
 type IngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*IngressPatch)(nil)) }
-
-//go:noinline
 func (o IngressPatchOutput) ToIngressPatchOutput() IngressPatchOutput { return o }
 
 //go:noinline
@@ -373,9 +357,6 @@ func (i IngressPatchArray) ToIngressPatchArrayOutputWithContext(ctx context.Cont
 type IngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*IngressPatch)(nil)) }
-
-//go:noinline
 func (o IngressPatchArrayOutput) ToIngressPatchArrayOutput() IngressPatchArrayOutput { return o }
 
 //go:noinline
@@ -416,11 +397,6 @@ func (i IngressPatchMap) ToIngressPatchMapOutputWithContext(ctx context.Context)
 
 // IngressPatchMapOutput is an output of map[string]*IngressPatch.
 type IngressPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressPatch)(nil))
-}
 
 //go:noinline
 func (o IngressPatchMapOutput) ToIngressPatchMapOutput() IngressPatchMapOutput { return o }
@@ -525,11 +501,6 @@ func (i *IngressClassPatch) ToIngressClassPatchOutputWithContext(ctx context.Con
 type IngressClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassPatch)(nil))
-}
-
-//go:noinline
 func (o IngressClassPatchOutput) ToIngressClassPatchOutput() IngressClassPatchOutput { return o }
 
 //go:noinline
@@ -587,11 +558,6 @@ func (i IngressClassPatchArray) ToIngressClassPatchArrayOutputWithContext(ctx co
 type IngressClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*IngressClassPatch)(nil))
-}
-
-//go:noinline
 func (o IngressClassPatchArrayOutput) ToIngressClassPatchArrayOutput() IngressClassPatchArrayOutput {
 	return o
 }
@@ -634,11 +600,6 @@ func (i IngressClassPatchMap) ToIngressClassPatchMapOutputWithContext(ctx contex
 
 // IngressClassPatchMapOutput is an output of map[string]*IngressClassPatch.
 type IngressClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*IngressClassPatch)(nil))
-}
 
 //go:noinline
 func (o IngressClassPatchMapOutput) ToIngressClassPatchMapOutput() IngressClassPatchMapOutput {
@@ -746,11 +707,6 @@ func (i *ServiceCIDRPatch) ToServiceCIDRPatchOutputWithContext(ctx context.Conte
 type ServiceCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchOutput) ToServiceCIDRPatchOutput() ServiceCIDRPatchOutput { return o }
 
 //go:noinline
@@ -813,11 +769,6 @@ func (i ServiceCIDRPatchArray) ToServiceCIDRPatchArrayOutputWithContext(ctx cont
 type ServiceCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ServiceCIDRPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchArrayOutput) ToServiceCIDRPatchArrayOutput() ServiceCIDRPatchArrayOutput {
 	return o
 }
@@ -860,11 +811,6 @@ func (i ServiceCIDRPatchMap) ToServiceCIDRPatchMapOutputWithContext(ctx context.
 
 // ServiceCIDRPatchMapOutput is an output of map[string]*ServiceCIDRPatch.
 type ServiceCIDRPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ServiceCIDRPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRPatchMapOutput) ToServiceCIDRPatchMapOutput() ServiceCIDRPatchMapOutput { return o }

@@ -60,11 +60,6 @@ func (i HTTPIngressPathPatchArgs) ToHTTPIngressPathPatchOutputWithContext(ctx co
 type HTTPIngressPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressPathPatch)(nil))
-}
-
-//go:noinline
 func (o HTTPIngressPathPatchOutput) ToHTTPIngressPathPatchOutput() HTTPIngressPathPatchOutput {
 	return o
 }
@@ -119,11 +114,6 @@ func (i HTTPIngressPathPatchArray) ToHTTPIngressPathPatchArrayOutputWithContext(
 type HTTPIngressPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HTTPIngressPathPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HTTPIngressPathPatch)(nil))
-}
-
-//go:noinline
 func (o HTTPIngressPathPatchArrayOutput) ToHTTPIngressPathPatchArrayOutput() HTTPIngressPathPatchArrayOutput {
 	return o
 }
@@ -176,11 +166,6 @@ func (i HTTPIngressRuleValuePatchArgs) ToHTTPIngressRuleValuePatchOutputWithCont
 
 // HTTPIngressRuleValuePatchOutput is an output of HTTPIngressRuleValuePatch.
 type HTTPIngressRuleValuePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValuePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HTTPIngressRuleValuePatch)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValuePatchOutput) ToHTTPIngressRuleValuePatchOutput() HTTPIngressRuleValuePatchOutput {
@@ -249,11 +234,6 @@ func (i *ptrToHTTPIngressRuleValuePatch) ToHTTPIngressRuleValuePatchPtrOutputWit
 
 // HTTPIngressRuleValuePatchPtrOutput is an output of *HTTPIngressRuleValuePatch.
 type HTTPIngressRuleValuePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HTTPIngressRuleValuePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*HTTPIngressRuleValuePatch)(nil))
-}
 
 //go:noinline
 func (o HTTPIngressRuleValuePatchPtrOutput) ToHTTPIngressRuleValuePatchPtrOutput() HTTPIngressRuleValuePatchPtrOutput {
@@ -327,11 +307,6 @@ func (i IPAddressPatchTypeArgs) ToIPAddressPatchTypeOutputWithContext(ctx contex
 type IPAddressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressPatchType)(nil))
-}
-
-//go:noinline
 func (o IPAddressPatchTypeOutput) ToIPAddressPatchTypeOutput() IPAddressPatchTypeOutput { return o }
 
 //go:noinline
@@ -399,11 +374,6 @@ func (i IPAddressSpecPatchArgs) ToIPAddressSpecPatchOutputWithContext(ctx contex
 type IPAddressSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IPAddressSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IPAddressSpecPatch)(nil))
-}
-
-//go:noinline
 func (o IPAddressSpecPatchOutput) ToIPAddressSpecPatchOutput() IPAddressSpecPatchOutput { return o }
 
 //go:noinline
@@ -468,11 +438,6 @@ func (i *ptrToIPAddressSpecPatch) ToIPAddressSpecPatchPtrOutputWithContext(ctx c
 
 // IPAddressSpecPatchPtrOutput is an output of *IPAddressSpecPatch.
 type IPAddressSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IPAddressSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IPAddressSpecPatch)(nil))
-}
 
 //go:noinline
 func (o IPAddressSpecPatchPtrOutput) ToIPAddressSpecPatchPtrOutput() IPAddressSpecPatchPtrOutput {
@@ -546,11 +511,6 @@ func (i IngressPatchTypeArgs) ToIngressPatchTypeOutputWithContext(ctx context.Co
 
 // IngressPatchTypeOutput is an output of IngressPatchType.
 type IngressPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressPatchType)(nil))
-}
 
 //go:noinline
 func (o IngressPatchTypeOutput) ToIngressPatchTypeOutput() IngressPatchTypeOutput { return o }
@@ -633,11 +593,6 @@ func (i IngressBackendPatchArgs) ToIngressBackendPatchOutputWithContext(ctx cont
 type IngressBackendPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressBackendPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressBackendPatch)(nil))
-}
-
-//go:noinline
 func (o IngressBackendPatchOutput) ToIngressBackendPatchOutput() IngressBackendPatchOutput { return o }
 
 //go:noinline
@@ -712,11 +667,6 @@ func (i *ptrToIngressBackendPatch) ToIngressBackendPatchPtrOutputWithContext(ctx
 
 // IngressBackendPatchPtrOutput is an output of *IngressBackendPatch.
 type IngressBackendPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressBackendPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressBackendPatch)(nil))
-}
 
 //go:noinline
 func (o IngressBackendPatchPtrOutput) ToIngressBackendPatchPtrOutput() IngressBackendPatchPtrOutput {
@@ -800,11 +750,6 @@ func (i IngressClassPatchTypeArgs) ToIngressClassPatchTypeOutputWithContext(ctx 
 type IngressClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassPatchType)(nil))
-}
-
-//go:noinline
 func (o IngressClassPatchTypeOutput) ToIngressClassPatchTypeOutput() IngressClassPatchTypeOutput {
 	return o
 }
@@ -876,11 +821,6 @@ func (i IngressClassSpecPatchArgs) ToIngressClassSpecPatchOutputWithContext(ctx 
 
 // IngressClassSpecPatchOutput is an output of IngressClassSpecPatch.
 type IngressClassSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressClassSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressClassSpecPatch)(nil))
-}
 
 //go:noinline
 func (o IngressClassSpecPatchOutput) ToIngressClassSpecPatchOutput() IngressClassSpecPatchOutput {
@@ -956,11 +896,6 @@ func (i *ptrToIngressClassSpecPatch) ToIngressClassSpecPatchPtrOutputWithContext
 type IngressClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressClassSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressClassSpecPatch)(nil))
-}
-
-//go:noinline
 func (o IngressClassSpecPatchPtrOutput) ToIngressClassSpecPatchPtrOutput() IngressClassSpecPatchPtrOutput {
 	return o
 }
@@ -1027,11 +962,6 @@ func (i IngressRulePatchArgs) ToIngressRulePatchOutputWithContext(ctx context.Co
 type IngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressRulePatch)(nil))
-}
-
-//go:noinline
 func (o IngressRulePatchOutput) ToIngressRulePatchOutput() IngressRulePatchOutput { return o }
 
 //go:noinline
@@ -1077,11 +1007,6 @@ func (i IngressRulePatchArray) ToIngressRulePatchArrayOutputWithContext(ctx cont
 
 // IngressRulePatchArrayOutput is an output of []IngressRulePatch.
 type IngressRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressRulePatch)(nil))
-}
 
 //go:noinline
 func (o IngressRulePatchArrayOutput) ToIngressRulePatchArrayOutput() IngressRulePatchArrayOutput {
@@ -1146,11 +1071,6 @@ func (i IngressSpecPatchArgs) ToIngressSpecPatchOutputWithContext(ctx context.Co
 
 // IngressSpecPatchOutput is an output of IngressSpecPatch.
 type IngressSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressSpecPatch)(nil))
-}
 
 //go:noinline
 func (o IngressSpecPatchOutput) ToIngressSpecPatchOutput() IngressSpecPatchOutput { return o }
@@ -1234,11 +1154,6 @@ func (i *ptrToIngressSpecPatch) ToIngressSpecPatchPtrOutputWithContext(ctx conte
 type IngressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressSpecPatch)(nil))
-}
-
-//go:noinline
 func (o IngressSpecPatchPtrOutput) ToIngressSpecPatchPtrOutput() IngressSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -1311,11 +1226,6 @@ func (i IngressStatusPatchArgs) ToIngressStatusPatchOutputWithContext(ctx contex
 type IngressStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*IngressStatusPatch)(nil))
-}
-
-//go:noinline
 func (o IngressStatusPatchOutput) ToIngressStatusPatchOutput() IngressStatusPatchOutput { return o }
 
 //go:noinline
@@ -1382,11 +1292,6 @@ func (i *ptrToIngressStatusPatch) ToIngressStatusPatchPtrOutputWithContext(ctx c
 type IngressStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*IngressStatusPatch)(nil))
-}
-
-//go:noinline
 func (o IngressStatusPatchPtrOutput) ToIngressStatusPatchPtrOutput() IngressStatusPatchPtrOutput {
 	return o
 }
@@ -1448,9 +1353,6 @@ func (i IngressTLSPatchArgs) ToIngressTLSPatchOutputWithContext(ctx context.Cont
 type IngressTLSPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IngressTLSPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IngressTLSPatch)(nil)) }
-
-//go:noinline
 func (o IngressTLSPatchOutput) ToIngressTLSPatchOutput() IngressTLSPatchOutput { return o }
 
 //go:noinline
@@ -1494,11 +1396,6 @@ func (i IngressTLSPatchArray) ToIngressTLSPatchArrayOutputWithContext(ctx contex
 
 // IngressTLSPatchArrayOutput is an output of []IngressTLSPatch.
 type IngressTLSPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IngressTLSPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]IngressTLSPatch)(nil))
-}
 
 //go:noinline
 func (o IngressTLSPatchArrayOutput) ToIngressTLSPatchArrayOutput() IngressTLSPatchArrayOutput {
@@ -1565,11 +1462,6 @@ func (i ParentReferencePatchArgs) ToParentReferencePatchOutputWithContext(ctx co
 
 // ParentReferencePatchOutput is an output of ParentReferencePatch.
 type ParentReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ParentReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ParentReferencePatchOutput) ToParentReferencePatchOutput() ParentReferencePatchOutput {
@@ -1653,11 +1545,6 @@ func (i *ptrToParentReferencePatch) ToParentReferencePatchPtrOutputWithContext(c
 
 // ParentReferencePatchPtrOutput is an output of *ParentReferencePatch.
 type ParentReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ParentReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ParentReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ParentReferencePatchPtrOutput) ToParentReferencePatchPtrOutput() ParentReferencePatchPtrOutput {
@@ -1750,11 +1637,6 @@ func (i ServiceCIDRPatchTypeArgs) ToServiceCIDRPatchTypeOutputWithContext(ctx co
 type ServiceCIDRPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRPatchType)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRPatchTypeOutput) ToServiceCIDRPatchTypeOutput() ServiceCIDRPatchTypeOutput {
 	return o
 }
@@ -1829,11 +1711,6 @@ func (i ServiceCIDRSpecPatchArgs) ToServiceCIDRSpecPatchOutputWithContext(ctx co
 type ServiceCIDRSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPatchOutput) ToServiceCIDRSpecPatchOutput() ServiceCIDRSpecPatchOutput {
 	return o
 }
@@ -1902,11 +1779,6 @@ func (i *ptrToServiceCIDRSpecPatch) ToServiceCIDRSpecPatchPtrOutputWithContext(c
 type ServiceCIDRSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ServiceCIDRSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ServiceCIDRSpecPatchPtrOutput) ToServiceCIDRSpecPatchPtrOutput() ServiceCIDRSpecPatchPtrOutput {
 	return o
 }
@@ -1964,11 +1836,6 @@ func (i ServiceCIDRStatusPatchArgs) ToServiceCIDRStatusPatchOutputWithContext(ct
 
 // ServiceCIDRStatusPatchOutput is an output of ServiceCIDRStatusPatch.
 type ServiceCIDRStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ServiceCIDRStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPatchOutput) ToServiceCIDRStatusPatchOutput() ServiceCIDRStatusPatchOutput {
@@ -2037,11 +1904,6 @@ func (i *ptrToServiceCIDRStatusPatch) ToServiceCIDRStatusPatchPtrOutputWithConte
 
 // ServiceCIDRStatusPatchPtrOutput is an output of *ServiceCIDRStatusPatch.
 type ServiceCIDRStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ServiceCIDRStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ServiceCIDRStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ServiceCIDRStatusPatchPtrOutput) ToServiceCIDRStatusPatchPtrOutput() ServiceCIDRStatusPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -50,4 +52,41 @@ var declarations = impl.Package{
 		{Interface: (*SchedulingPatchInput)(nil), Value: SchedulingPatchArgs{}},
 		{Interface: (*SchedulingPatchPtrInput)(nil), Value: SchedulingPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (RuntimeClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RuntimeClassPatch)(nil))
+}
+
+//go:noinline
+func (RuntimeClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*RuntimeClassPatch)(nil))
+}
+
+//go:noinline
+func (RuntimeClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*RuntimeClassPatch)(nil))
+}
+
+//go:noinline
+func (OverheadPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*OverheadPatch)(nil)) }
+
+//go:noinline
+func (OverheadPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*OverheadPatch)(nil)) }
+
+//go:noinline
+func (RuntimeClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuntimeClassPatchType)(nil))
+}
+
+//go:noinline
+func (SchedulingPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SchedulingPatch)(nil)) }
+
+//go:noinline
+func (SchedulingPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SchedulingPatch)(nil))
 }

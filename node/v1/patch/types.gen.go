@@ -50,9 +50,6 @@ func (i OverheadPatchArgs) ToOverheadPatchOutputWithContext(ctx context.Context)
 type OverheadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OverheadPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*OverheadPatch)(nil)) }
-
-//go:noinline
 func (o OverheadPatchOutput) ToOverheadPatchOutput() OverheadPatchOutput { return o }
 
 //go:noinline
@@ -113,9 +110,6 @@ func (i *ptrToOverheadPatch) ToOverheadPatchPtrOutputWithContext(ctx context.Con
 
 // OverheadPatchPtrOutput is an output of *OverheadPatch.
 type OverheadPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OverheadPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*OverheadPatch)(nil)) }
 
 //go:noinline
 func (o OverheadPatchPtrOutput) ToOverheadPatchPtrOutput() OverheadPatchPtrOutput { return o }
@@ -191,11 +185,6 @@ func (i RuntimeClassPatchTypeArgs) ToRuntimeClassPatchTypeOutputWithContext(ctx 
 
 // RuntimeClassPatchTypeOutput is an output of RuntimeClassPatchType.
 type RuntimeClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassPatchType)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassPatchTypeOutput) ToRuntimeClassPatchTypeOutput() RuntimeClassPatchTypeOutput {
@@ -279,9 +268,6 @@ func (i SchedulingPatchArgs) ToSchedulingPatchOutputWithContext(ctx context.Cont
 type SchedulingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SchedulingPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SchedulingPatch)(nil)) }
-
-//go:noinline
 func (o SchedulingPatchOutput) ToSchedulingPatchOutput() SchedulingPatchOutput { return o }
 
 //go:noinline
@@ -349,11 +335,6 @@ func (i *ptrToSchedulingPatch) ToSchedulingPatchPtrOutputWithContext(ctx context
 
 // SchedulingPatchPtrOutput is an output of *SchedulingPatch.
 type SchedulingPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SchedulingPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SchedulingPatch)(nil))
-}
 
 //go:noinline
 func (o SchedulingPatchPtrOutput) ToSchedulingPatchPtrOutput() SchedulingPatchPtrOutput { return o }

@@ -97,11 +97,6 @@ func (i *RuntimeClassPatch) ToRuntimeClassPatchOutputWithContext(ctx context.Con
 type RuntimeClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RuntimeClassPatch)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassPatchOutput) ToRuntimeClassPatchOutput() RuntimeClassPatchOutput { return o }
 
 //go:noinline
@@ -159,11 +154,6 @@ func (i RuntimeClassPatchArray) ToRuntimeClassPatchArrayOutputWithContext(ctx co
 type RuntimeClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*RuntimeClassPatch)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassPatchArrayOutput) ToRuntimeClassPatchArrayOutput() RuntimeClassPatchArrayOutput {
 	return o
 }
@@ -206,11 +196,6 @@ func (i RuntimeClassPatchMap) ToRuntimeClassPatchMapOutputWithContext(ctx contex
 
 // RuntimeClassPatchMapOutput is an output of map[string]*RuntimeClassPatch.
 type RuntimeClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RuntimeClassPatch)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassPatchMapOutput) ToRuntimeClassPatchMapOutput() RuntimeClassPatchMapOutput {

@@ -50,9 +50,6 @@ func (i OverheadPatchArgs) ToOverheadPatchOutputWithContext(ctx context.Context)
 type OverheadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OverheadPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*OverheadPatch)(nil)) }
-
-//go:noinline
 func (o OverheadPatchOutput) ToOverheadPatchOutput() OverheadPatchOutput { return o }
 
 //go:noinline
@@ -113,9 +110,6 @@ func (i *ptrToOverheadPatch) ToOverheadPatchPtrOutputWithContext(ctx context.Con
 
 // OverheadPatchPtrOutput is an output of *OverheadPatch.
 type OverheadPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OverheadPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*OverheadPatch)(nil)) }
 
 //go:noinline
 func (o OverheadPatchPtrOutput) ToOverheadPatchPtrOutput() OverheadPatchPtrOutput { return o }
@@ -183,11 +177,6 @@ func (i RuntimeClassPatchTypeArgs) ToRuntimeClassPatchTypeOutputWithContext(ctx 
 
 // RuntimeClassPatchTypeOutput is an output of RuntimeClassPatchType.
 type RuntimeClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassPatchType)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassPatchTypeOutput) ToRuntimeClassPatchTypeOutput() RuntimeClassPatchTypeOutput {
@@ -265,11 +254,6 @@ func (i RuntimeClassSpecPatchArgs) ToRuntimeClassSpecPatchOutputWithContext(ctx 
 
 // RuntimeClassSpecPatchOutput is an output of RuntimeClassSpecPatch.
 type RuntimeClassSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassSpecPatch)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassSpecPatchOutput) ToRuntimeClassSpecPatchOutput() RuntimeClassSpecPatchOutput {
@@ -350,11 +334,6 @@ func (i *ptrToRuntimeClassSpecPatch) ToRuntimeClassSpecPatchPtrOutputWithContext
 type RuntimeClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RuntimeClassSpecPatch)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassSpecPatchPtrOutput) ToRuntimeClassSpecPatchPtrOutput() RuntimeClassSpecPatchPtrOutput {
 	return o
 }
@@ -426,9 +405,6 @@ func (i SchedulingPatchArgs) ToSchedulingPatchOutputWithContext(ctx context.Cont
 type SchedulingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SchedulingPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SchedulingPatch)(nil)) }
-
-//go:noinline
 func (o SchedulingPatchOutput) ToSchedulingPatchOutput() SchedulingPatchOutput { return o }
 
 //go:noinline
@@ -496,11 +472,6 @@ func (i *ptrToSchedulingPatch) ToSchedulingPatchPtrOutputWithContext(ctx context
 
 // SchedulingPatchPtrOutput is an output of *SchedulingPatch.
 type SchedulingPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SchedulingPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SchedulingPatch)(nil))
-}
 
 //go:noinline
 func (o SchedulingPatchPtrOutput) ToSchedulingPatchPtrOutput() SchedulingPatchPtrOutput { return o }

@@ -107,11 +107,6 @@ func (i *RuntimeClassPatch) ToRuntimeClassPatchOutputWithContext(ctx context.Con
 type RuntimeClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RuntimeClassPatch)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassPatchOutput) ToRuntimeClassPatchOutput() RuntimeClassPatchOutput { return o }
 
 //go:noinline
@@ -179,11 +174,6 @@ func (i RuntimeClassPatchArray) ToRuntimeClassPatchArrayOutputWithContext(ctx co
 type RuntimeClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*RuntimeClassPatch)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassPatchArrayOutput) ToRuntimeClassPatchArrayOutput() RuntimeClassPatchArrayOutput {
 	return o
 }
@@ -226,11 +216,6 @@ func (i RuntimeClassPatchMap) ToRuntimeClassPatchMapOutputWithContext(ctx contex
 
 // RuntimeClassPatchMapOutput is an output of map[string]*RuntimeClassPatch.
 type RuntimeClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RuntimeClassPatch)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassPatchMapOutput) ToRuntimeClassPatchMapOutput() RuntimeClassPatchMapOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -51,4 +53,50 @@ var declarations = impl.Package{
 		{Interface: (*PodDisruptionBudgetStatusPatchInput)(nil), Value: PodDisruptionBudgetStatusPatchArgs{}},
 		{Interface: (*PodDisruptionBudgetStatusPatchPtrInput)(nil), Value: PodDisruptionBudgetStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodDisruptionBudgetPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodDisruptionBudgetPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodDisruptionBudgetPatch)(nil))
+}
+
+//go:noinline
+func (EvictionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionPatch)(nil)) }
+
+//go:noinline
+func (PodDisruptionBudgetPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetPatchType)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetStatusPatch)(nil))
 }

@@ -102,11 +102,6 @@ func (i *PodDisruptionBudgetPatch) ToPodDisruptionBudgetPatchOutputWithContext(c
 type PodDisruptionBudgetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetPatch)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetPatchOutput) ToPodDisruptionBudgetPatchOutput() PodDisruptionBudgetPatchOutput {
 	return o
 }
@@ -171,11 +166,6 @@ func (i PodDisruptionBudgetPatchArray) ToPodDisruptionBudgetPatchArrayOutputWith
 type PodDisruptionBudgetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodDisruptionBudgetPatch)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetPatchArrayOutput) ToPodDisruptionBudgetPatchArrayOutput() PodDisruptionBudgetPatchArrayOutput {
 	return o
 }
@@ -218,11 +208,6 @@ func (i PodDisruptionBudgetPatchMap) ToPodDisruptionBudgetPatchMapOutputWithCont
 
 // PodDisruptionBudgetPatchMapOutput is an output of map[string]*PodDisruptionBudgetPatch.
 type PodDisruptionBudgetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodDisruptionBudgetPatch)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetPatchMapOutput) ToPodDisruptionBudgetPatchMapOutput() PodDisruptionBudgetPatchMapOutput {

@@ -60,9 +60,6 @@ func (i EvictionPatchArgs) ToEvictionPatchOutputWithContext(ctx context.Context)
 type EvictionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (EvictionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionPatch)(nil)) }
-
-//go:noinline
 func (o EvictionPatchOutput) ToEvictionPatchOutput() EvictionPatchOutput { return o }
 
 //go:noinline
@@ -144,11 +141,6 @@ func (i PodDisruptionBudgetPatchTypeArgs) ToPodDisruptionBudgetPatchTypeOutputWi
 
 // PodDisruptionBudgetPatchTypeOutput is an output of PodDisruptionBudgetPatchType.
 type PodDisruptionBudgetPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetPatchType)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetPatchTypeOutput) ToPodDisruptionBudgetPatchTypeOutput() PodDisruptionBudgetPatchTypeOutput {
@@ -237,11 +229,6 @@ func (i PodDisruptionBudgetSpecPatchArgs) ToPodDisruptionBudgetSpecPatchOutputWi
 type PodDisruptionBudgetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetSpecPatchOutput) ToPodDisruptionBudgetSpecPatchOutput() PodDisruptionBudgetSpecPatchOutput {
 	return o
 }
@@ -323,11 +310,6 @@ func (i *ptrToPodDisruptionBudgetSpecPatch) ToPodDisruptionBudgetSpecPatchPtrOut
 
 // PodDisruptionBudgetSpecPatchPtrOutput is an output of *PodDisruptionBudgetSpecPatch.
 type PodDisruptionBudgetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetSpecPatchPtrOutput) ToPodDisruptionBudgetSpecPatchPtrOutput() PodDisruptionBudgetSpecPatchPtrOutput {
@@ -428,11 +410,6 @@ func (i PodDisruptionBudgetStatusPatchArgs) ToPodDisruptionBudgetStatusPatchOutp
 type PodDisruptionBudgetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetStatusPatchOutput) ToPodDisruptionBudgetStatusPatchOutput() PodDisruptionBudgetStatusPatchOutput {
 	return o
 }
@@ -529,11 +506,6 @@ func (i *ptrToPodDisruptionBudgetStatusPatch) ToPodDisruptionBudgetStatusPatchPt
 
 // PodDisruptionBudgetStatusPatchPtrOutput is an output of *PodDisruptionBudgetStatusPatch.
 type PodDisruptionBudgetStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetStatusPatchPtrOutput) ToPodDisruptionBudgetStatusPatchPtrOutput() PodDisruptionBudgetStatusPatchPtrOutput {

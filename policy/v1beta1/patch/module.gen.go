@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -120,4 +122,186 @@ var declarations = impl.Package{
 		{Interface: (*SupplementalGroupsStrategyOptionsPatchInput)(nil), Value: SupplementalGroupsStrategyOptionsPatchArgs{}},
 		{Interface: (*SupplementalGroupsStrategyOptionsPatchPtrInput)(nil), Value: SupplementalGroupsStrategyOptionsPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodDisruptionBudgetPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodDisruptionBudgetPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodDisruptionBudgetPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSecurityPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSecurityPolicyPatch)(nil))
+}
+
+//go:noinline
+func (AllowedCSIDriverPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedCSIDriverPatch)(nil))
+}
+
+//go:noinline
+func (AllowedCSIDriverPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedCSIDriverPatch)(nil))
+}
+
+//go:noinline
+func (AllowedFlexVolumePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedFlexVolumePatch)(nil))
+}
+
+//go:noinline
+func (AllowedFlexVolumePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedFlexVolumePatch)(nil))
+}
+
+//go:noinline
+func (AllowedHostPathPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllowedHostPathPatch)(nil))
+}
+
+//go:noinline
+func (AllowedHostPathPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllowedHostPathPatch)(nil))
+}
+
+//go:noinline
+func (EvictionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionPatch)(nil)) }
+
+//go:noinline
+func (FSGroupStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*FSGroupStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (FSGroupStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*FSGroupStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (HostPortRangePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*HostPortRangePatch)(nil))
+}
+
+//go:noinline
+func (HostPortRangePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]HostPortRangePatch)(nil))
+}
+
+//go:noinline
+func (IDRangePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IDRangePatch)(nil)) }
+
+//go:noinline
+func (IDRangePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IDRangePatch)(nil)) }
+
+//go:noinline
+func (PodDisruptionBudgetPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetPatchType)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodDisruptionBudgetStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodDisruptionBudgetStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodDisruptionBudgetStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicyPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicyPatchType)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicySpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSecurityPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (PodSecurityPolicySpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSecurityPolicySpecPatch)(nil))
+}
+
+//go:noinline
+func (RunAsGroupStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RunAsGroupStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RunAsGroupStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RunAsGroupStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RunAsUserStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RunAsUserStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RunAsUserStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RunAsUserStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RuntimeClassStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RuntimeClassStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (RuntimeClassStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RuntimeClassStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (SELinuxStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SELinuxStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (SELinuxStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SELinuxStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (SupplementalGroupsStrategyOptionsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SupplementalGroupsStrategyOptionsPatch)(nil))
+}
+
+//go:noinline
+func (SupplementalGroupsStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SupplementalGroupsStrategyOptionsPatch)(nil))
 }

@@ -106,11 +106,6 @@ func (i *PodDisruptionBudgetPatch) ToPodDisruptionBudgetPatchOutputWithContext(c
 type PodDisruptionBudgetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetPatch)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetPatchOutput) ToPodDisruptionBudgetPatchOutput() PodDisruptionBudgetPatchOutput {
 	return o
 }
@@ -175,11 +170,6 @@ func (i PodDisruptionBudgetPatchArray) ToPodDisruptionBudgetPatchArrayOutputWith
 type PodDisruptionBudgetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodDisruptionBudgetPatch)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetPatchArrayOutput) ToPodDisruptionBudgetPatchArrayOutput() PodDisruptionBudgetPatchArrayOutput {
 	return o
 }
@@ -222,11 +212,6 @@ func (i PodDisruptionBudgetPatchMap) ToPodDisruptionBudgetPatchMapOutputWithCont
 
 // PodDisruptionBudgetPatchMapOutput is an output of map[string]*PodDisruptionBudgetPatch.
 type PodDisruptionBudgetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodDisruptionBudgetPatch)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetPatchMapOutput) ToPodDisruptionBudgetPatchMapOutput() PodDisruptionBudgetPatchMapOutput {
@@ -333,11 +318,6 @@ func (i *PodSecurityPolicyPatch) ToPodSecurityPolicyPatchOutputWithContext(ctx c
 type PodSecurityPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyPatchOutput) ToPodSecurityPolicyPatchOutput() PodSecurityPolicyPatchOutput {
 	return o
 }
@@ -397,11 +377,6 @@ func (i PodSecurityPolicyPatchArray) ToPodSecurityPolicyPatchArrayOutputWithCont
 type PodSecurityPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicyPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSecurityPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicyPatchArrayOutput) ToPodSecurityPolicyPatchArrayOutput() PodSecurityPolicyPatchArrayOutput {
 	return o
 }
@@ -444,11 +419,6 @@ func (i PodSecurityPolicyPatchMap) ToPodSecurityPolicyPatchMapOutputWithContext(
 
 // PodSecurityPolicyPatchMapOutput is an output of map[string]*PodSecurityPolicyPatch.
 type PodSecurityPolicyPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSecurityPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyPatchMapOutput) ToPodSecurityPolicyPatchMapOutput() PodSecurityPolicyPatchMapOutput {

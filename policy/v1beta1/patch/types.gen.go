@@ -52,11 +52,6 @@ func (i AllowedCSIDriverPatchArgs) ToAllowedCSIDriverPatchOutputWithContext(ctx 
 type AllowedCSIDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedCSIDriverPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedCSIDriverPatch)(nil))
-}
-
-//go:noinline
 func (o AllowedCSIDriverPatchOutput) ToAllowedCSIDriverPatchOutput() AllowedCSIDriverPatchOutput {
 	return o
 }
@@ -99,11 +94,6 @@ func (i AllowedCSIDriverPatchArray) ToAllowedCSIDriverPatchArrayOutputWithContex
 
 // AllowedCSIDriverPatchArrayOutput is an output of []AllowedCSIDriverPatch.
 type AllowedCSIDriverPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedCSIDriverPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedCSIDriverPatch)(nil))
-}
 
 //go:noinline
 func (o AllowedCSIDriverPatchArrayOutput) ToAllowedCSIDriverPatchArrayOutput() AllowedCSIDriverPatchArrayOutput {
@@ -160,11 +150,6 @@ func (i AllowedFlexVolumePatchArgs) ToAllowedFlexVolumePatchOutputWithContext(ct
 type AllowedFlexVolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedFlexVolumePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedFlexVolumePatch)(nil))
-}
-
-//go:noinline
 func (o AllowedFlexVolumePatchOutput) ToAllowedFlexVolumePatchOutput() AllowedFlexVolumePatchOutput {
 	return o
 }
@@ -207,11 +192,6 @@ func (i AllowedFlexVolumePatchArray) ToAllowedFlexVolumePatchArrayOutputWithCont
 
 // AllowedFlexVolumePatchArrayOutput is an output of []AllowedFlexVolumePatch.
 type AllowedFlexVolumePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedFlexVolumePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedFlexVolumePatch)(nil))
-}
 
 //go:noinline
 func (o AllowedFlexVolumePatchArrayOutput) ToAllowedFlexVolumePatchArrayOutput() AllowedFlexVolumePatchArrayOutput {
@@ -272,11 +252,6 @@ func (i AllowedHostPathPatchArgs) ToAllowedHostPathPatchOutputWithContext(ctx co
 type AllowedHostPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllowedHostPathPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllowedHostPathPatch)(nil))
-}
-
-//go:noinline
 func (o AllowedHostPathPatchOutput) ToAllowedHostPathPatchOutput() AllowedHostPathPatchOutput {
 	return o
 }
@@ -324,11 +299,6 @@ func (i AllowedHostPathPatchArray) ToAllowedHostPathPatchArrayOutputWithContext(
 
 // AllowedHostPathPatchArrayOutput is an output of []AllowedHostPathPatch.
 type AllowedHostPathPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllowedHostPathPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllowedHostPathPatch)(nil))
-}
 
 //go:noinline
 func (o AllowedHostPathPatchArrayOutput) ToAllowedHostPathPatchArrayOutput() AllowedHostPathPatchArrayOutput {
@@ -392,9 +362,6 @@ func (i EvictionPatchArgs) ToEvictionPatchOutputWithContext(ctx context.Context)
 
 // EvictionPatchOutput is an output of EvictionPatch.
 type EvictionPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (EvictionPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*EvictionPatch)(nil)) }
 
 //go:noinline
 func (o EvictionPatchOutput) ToEvictionPatchOutput() EvictionPatchOutput { return o }
@@ -466,11 +433,6 @@ func (i FSGroupStrategyOptionsPatchArgs) ToFSGroupStrategyOptionsPatchOutputWith
 
 // FSGroupStrategyOptionsPatchOutput is an output of FSGroupStrategyOptionsPatch.
 type FSGroupStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (FSGroupStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*FSGroupStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o FSGroupStrategyOptionsPatchOutput) ToFSGroupStrategyOptionsPatchOutput() FSGroupStrategyOptionsPatchOutput {
@@ -546,11 +508,6 @@ func (i *ptrToFSGroupStrategyOptionsPatch) ToFSGroupStrategyOptionsPatchPtrOutpu
 type FSGroupStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (FSGroupStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*FSGroupStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o FSGroupStrategyOptionsPatchPtrOutput) ToFSGroupStrategyOptionsPatchPtrOutput() FSGroupStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -619,11 +576,6 @@ func (i HostPortRangePatchArgs) ToHostPortRangePatchOutputWithContext(ctx contex
 type HostPortRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (HostPortRangePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*HostPortRangePatch)(nil))
-}
-
-//go:noinline
 func (o HostPortRangePatchOutput) ToHostPortRangePatchOutput() HostPortRangePatchOutput { return o }
 
 //go:noinline
@@ -669,11 +621,6 @@ func (i HostPortRangePatchArray) ToHostPortRangePatchArrayOutputWithContext(ctx 
 
 // HostPortRangePatchArrayOutput is an output of []HostPortRangePatch.
 type HostPortRangePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (HostPortRangePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]HostPortRangePatch)(nil))
-}
 
 //go:noinline
 func (o HostPortRangePatchArrayOutput) ToHostPortRangePatchArrayOutput() HostPortRangePatchArrayOutput {
@@ -732,9 +679,6 @@ func (i IDRangePatchArgs) ToIDRangePatchOutputWithContext(ctx context.Context) I
 type IDRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (IDRangePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*IDRangePatch)(nil)) }
-
-//go:noinline
 func (o IDRangePatchOutput) ToIDRangePatchOutput() IDRangePatchOutput { return o }
 
 //go:noinline
@@ -778,9 +722,6 @@ func (i IDRangePatchArray) ToIDRangePatchArrayOutputWithContext(ctx context.Cont
 
 // IDRangePatchArrayOutput is an output of []IDRangePatch.
 type IDRangePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (IDRangePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]IDRangePatch)(nil)) }
 
 //go:noinline
 func (o IDRangePatchArrayOutput) ToIDRangePatchArrayOutput() IDRangePatchArrayOutput { return o }
@@ -849,11 +790,6 @@ func (i PodDisruptionBudgetPatchTypeArgs) ToPodDisruptionBudgetPatchTypeOutputWi
 
 // PodDisruptionBudgetPatchTypeOutput is an output of PodDisruptionBudgetPatchType.
 type PodDisruptionBudgetPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetPatchType)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetPatchTypeOutput) ToPodDisruptionBudgetPatchTypeOutput() PodDisruptionBudgetPatchTypeOutput {
@@ -938,11 +874,6 @@ func (i PodDisruptionBudgetSpecPatchArgs) ToPodDisruptionBudgetSpecPatchOutputWi
 type PodDisruptionBudgetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodDisruptionBudgetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodDisruptionBudgetSpecPatchOutput) ToPodDisruptionBudgetSpecPatchOutput() PodDisruptionBudgetSpecPatchOutput {
 	return o
 }
@@ -1019,11 +950,6 @@ func (i *ptrToPodDisruptionBudgetSpecPatch) ToPodDisruptionBudgetSpecPatchPtrOut
 
 // PodDisruptionBudgetSpecPatchPtrOutput is an output of *PodDisruptionBudgetSpecPatch.
 type PodDisruptionBudgetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetSpecPatchPtrOutput) ToPodDisruptionBudgetSpecPatchPtrOutput() PodDisruptionBudgetSpecPatchPtrOutput {
@@ -1113,11 +1039,6 @@ func (i PodDisruptionBudgetStatusPatchArgs) ToPodDisruptionBudgetStatusPatchOutp
 
 // PodDisruptionBudgetStatusPatchOutput is an output of PodDisruptionBudgetStatusPatch.
 type PodDisruptionBudgetStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodDisruptionBudgetStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetStatusPatchOutput) ToPodDisruptionBudgetStatusPatchOutput() PodDisruptionBudgetStatusPatchOutput {
@@ -1211,11 +1132,6 @@ func (i *ptrToPodDisruptionBudgetStatusPatch) ToPodDisruptionBudgetStatusPatchPt
 
 // PodDisruptionBudgetStatusPatchPtrOutput is an output of *PodDisruptionBudgetStatusPatch.
 type PodDisruptionBudgetStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodDisruptionBudgetStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodDisruptionBudgetStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodDisruptionBudgetStatusPatchPtrOutput) ToPodDisruptionBudgetStatusPatchPtrOutput() PodDisruptionBudgetStatusPatchPtrOutput {
@@ -1312,11 +1228,6 @@ func (i PodSecurityPolicyPatchTypeArgs) ToPodSecurityPolicyPatchTypeOutputWithCo
 
 // PodSecurityPolicyPatchTypeOutput is an output of PodSecurityPolicyPatchType.
 type PodSecurityPolicyPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicyPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicyPatchType)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicyPatchTypeOutput) ToPodSecurityPolicyPatchTypeOutput() PodSecurityPolicyPatchTypeOutput {
@@ -1478,11 +1389,6 @@ func (i PodSecurityPolicySpecPatchArgs) ToPodSecurityPolicySpecPatchOutputWithCo
 
 // PodSecurityPolicySpecPatchOutput is an output of PodSecurityPolicySpecPatch.
 type PodSecurityPolicySpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSecurityPolicySpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSecurityPolicySpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodSecurityPolicySpecPatchOutput) ToPodSecurityPolicySpecPatchOutput() PodSecurityPolicySpecPatchOutput {
@@ -1668,11 +1574,6 @@ func (i *ptrToPodSecurityPolicySpecPatch) ToPodSecurityPolicySpecPatchPtrOutputW
 type PodSecurityPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSecurityPolicySpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSecurityPolicySpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodSecurityPolicySpecPatchPtrOutput) ToPodSecurityPolicySpecPatchPtrOutput() PodSecurityPolicySpecPatchPtrOutput {
 	return o
 }
@@ -1851,11 +1752,6 @@ func (i RunAsGroupStrategyOptionsPatchArgs) ToRunAsGroupStrategyOptionsPatchOutp
 type RunAsGroupStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsGroupStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RunAsGroupStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o RunAsGroupStrategyOptionsPatchOutput) ToRunAsGroupStrategyOptionsPatchOutput() RunAsGroupStrategyOptionsPatchOutput {
 	return o
 }
@@ -1929,11 +1825,6 @@ func (i *ptrToRunAsGroupStrategyOptionsPatch) ToRunAsGroupStrategyOptionsPatchPt
 type RunAsGroupStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsGroupStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RunAsGroupStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o RunAsGroupStrategyOptionsPatchPtrOutput) ToRunAsGroupStrategyOptionsPatchPtrOutput() RunAsGroupStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -2000,11 +1891,6 @@ func (i RunAsUserStrategyOptionsPatchArgs) ToRunAsUserStrategyOptionsPatchOutput
 
 // RunAsUserStrategyOptionsPatchOutput is an output of RunAsUserStrategyOptionsPatch.
 type RunAsUserStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RunAsUserStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RunAsUserStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o RunAsUserStrategyOptionsPatchOutput) ToRunAsUserStrategyOptionsPatchOutput() RunAsUserStrategyOptionsPatchOutput {
@@ -2080,11 +1966,6 @@ func (i *ptrToRunAsUserStrategyOptionsPatch) ToRunAsUserStrategyOptionsPatchPtrO
 type RunAsUserStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RunAsUserStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RunAsUserStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o RunAsUserStrategyOptionsPatchPtrOutput) ToRunAsUserStrategyOptionsPatchPtrOutput() RunAsUserStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -2151,11 +2032,6 @@ func (i RuntimeClassStrategyOptionsPatchArgs) ToRuntimeClassStrategyOptionsPatch
 
 // RuntimeClassStrategyOptionsPatchOutput is an output of RuntimeClassStrategyOptionsPatch.
 type RuntimeClassStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RuntimeClassStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RuntimeClassStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o RuntimeClassStrategyOptionsPatchOutput) ToRuntimeClassStrategyOptionsPatchOutput() RuntimeClassStrategyOptionsPatchOutput {
@@ -2231,11 +2107,6 @@ func (i *ptrToRuntimeClassStrategyOptionsPatch) ToRuntimeClassStrategyOptionsPat
 type RuntimeClassStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RuntimeClassStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RuntimeClassStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o RuntimeClassStrategyOptionsPatchPtrOutput) ToRuntimeClassStrategyOptionsPatchPtrOutput() RuntimeClassStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -2302,11 +2173,6 @@ func (i SELinuxStrategyOptionsPatchArgs) ToSELinuxStrategyOptionsPatchOutputWith
 
 // SELinuxStrategyOptionsPatchOutput is an output of SELinuxStrategyOptionsPatch.
 type SELinuxStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SELinuxStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SELinuxStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SELinuxStrategyOptionsPatchOutput) ToSELinuxStrategyOptionsPatchOutput() SELinuxStrategyOptionsPatchOutput {
@@ -2382,11 +2248,6 @@ func (i *ptrToSELinuxStrategyOptionsPatch) ToSELinuxStrategyOptionsPatchPtrOutpu
 type SELinuxStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SELinuxStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SELinuxStrategyOptionsPatch)(nil))
-}
-
-//go:noinline
 func (o SELinuxStrategyOptionsPatchPtrOutput) ToSELinuxStrategyOptionsPatchPtrOutput() SELinuxStrategyOptionsPatchPtrOutput {
 	return o
 }
@@ -2453,11 +2314,6 @@ func (i SupplementalGroupsStrategyOptionsPatchArgs) ToSupplementalGroupsStrategy
 
 // SupplementalGroupsStrategyOptionsPatchOutput is an output of SupplementalGroupsStrategyOptionsPatch.
 type SupplementalGroupsStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SupplementalGroupsStrategyOptionsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SupplementalGroupsStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SupplementalGroupsStrategyOptionsPatchOutput) ToSupplementalGroupsStrategyOptionsPatchOutput() SupplementalGroupsStrategyOptionsPatchOutput {
@@ -2531,11 +2387,6 @@ func (i *ptrToSupplementalGroupsStrategyOptionsPatch) ToSupplementalGroupsStrate
 
 // SupplementalGroupsStrategyOptionsPatchPtrOutput is an output of *SupplementalGroupsStrategyOptionsPatch.
 type SupplementalGroupsStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SupplementalGroupsStrategyOptionsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SupplementalGroupsStrategyOptionsPatch)(nil))
-}
 
 //go:noinline
 func (o SupplementalGroupsStrategyOptionsPatchPtrOutput) ToSupplementalGroupsStrategyOptionsPatchPtrOutput() SupplementalGroupsStrategyOptionsPatchPtrOutput {

@@ -51,11 +51,6 @@ func (i AggregationRulePatchArgs) ToAggregationRulePatchOutputWithContext(ctx co
 type AggregationRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AggregationRulePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AggregationRulePatch)(nil))
-}
-
-//go:noinline
 func (o AggregationRulePatchOutput) ToAggregationRulePatchOutput() AggregationRulePatchOutput {
 	return o
 }
@@ -122,11 +117,6 @@ func (i *ptrToAggregationRulePatch) ToAggregationRulePatchPtrOutputWithContext(c
 
 // AggregationRulePatchPtrOutput is an output of *AggregationRulePatch.
 type AggregationRulePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AggregationRulePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AggregationRulePatch)(nil))
-}
 
 //go:noinline
 func (o AggregationRulePatchPtrOutput) ToAggregationRulePatchPtrOutput() AggregationRulePatchPtrOutput {
@@ -202,11 +192,6 @@ func (i ClusterRolePatchTypeArgs) ToClusterRolePatchTypeOutputWithContext(ctx co
 
 // ClusterRolePatchTypeOutput is an output of ClusterRolePatchType.
 type ClusterRolePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRolePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterRolePatchType)(nil))
-}
 
 //go:noinline
 func (o ClusterRolePatchTypeOutput) ToClusterRolePatchTypeOutput() ClusterRolePatchTypeOutput {
@@ -299,11 +284,6 @@ func (i ClusterRoleBindingPatchTypeArgs) ToClusterRoleBindingPatchTypeOutputWith
 type ClusterRoleBindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ClusterRoleBindingPatchType)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingPatchTypeOutput) ToClusterRoleBindingPatchTypeOutput() ClusterRoleBindingPatchTypeOutput {
 	return o
 }
@@ -392,9 +372,6 @@ func (i PolicyRulePatchArgs) ToPolicyRulePatchOutputWithContext(ctx context.Cont
 type PolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PolicyRulePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PolicyRulePatch)(nil)) }
-
-//go:noinline
 func (o PolicyRulePatchOutput) ToPolicyRulePatchOutput() PolicyRulePatchOutput { return o }
 
 //go:noinline
@@ -453,11 +430,6 @@ func (i PolicyRulePatchArray) ToPolicyRulePatchArrayOutputWithContext(ctx contex
 
 // PolicyRulePatchArrayOutput is an output of []PolicyRulePatch.
 type PolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PolicyRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PolicyRulePatch)(nil))
-}
 
 //go:noinline
 func (o PolicyRulePatchArrayOutput) ToPolicyRulePatchArrayOutput() PolicyRulePatchArrayOutput {
@@ -522,9 +494,6 @@ func (i RolePatchTypeArgs) ToRolePatchTypeOutputWithContext(ctx context.Context)
 
 // RolePatchTypeOutput is an output of RolePatchType.
 type RolePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RolePatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*RolePatchType)(nil)) }
 
 //go:noinline
 func (o RolePatchTypeOutput) ToRolePatchTypeOutput() RolePatchTypeOutput { return o }
@@ -610,11 +579,6 @@ func (i RoleBindingPatchTypeArgs) ToRoleBindingPatchTypeOutputWithContext(ctx co
 type RoleBindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*RoleBindingPatchType)(nil))
-}
-
-//go:noinline
 func (o RoleBindingPatchTypeOutput) ToRoleBindingPatchTypeOutput() RoleBindingPatchTypeOutput {
 	return o
 }
@@ -695,9 +659,6 @@ func (i RoleRefPatchArgs) ToRoleRefPatchOutputWithContext(ctx context.Context) R
 type RoleRefPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleRefPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleRefPatch)(nil)) }
-
-//go:noinline
 func (o RoleRefPatchOutput) ToRoleRefPatchOutput() RoleRefPatchOutput { return o }
 
 //go:noinline
@@ -768,9 +729,6 @@ func (i *ptrToRoleRefPatch) ToRoleRefPatchPtrOutputWithContext(ctx context.Conte
 
 // RoleRefPatchPtrOutput is an output of *RoleRefPatch.
 type RoleRefPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleRefPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleRefPatch)(nil)) }
 
 //go:noinline
 func (o RoleRefPatchPtrOutput) ToRoleRefPatchPtrOutput() RoleRefPatchPtrOutput { return o }
@@ -848,9 +806,6 @@ func (i SubjectPatchArgs) ToSubjectPatchOutputWithContext(ctx context.Context) S
 type SubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SubjectPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SubjectPatch)(nil)) }
-
-//go:noinline
 func (o SubjectPatchOutput) ToSubjectPatchOutput() SubjectPatchOutput { return o }
 
 //go:noinline
@@ -904,9 +859,6 @@ func (i SubjectPatchArray) ToSubjectPatchArrayOutputWithContext(ctx context.Cont
 
 // SubjectPatchArrayOutput is an output of []SubjectPatch.
 type SubjectPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SubjectPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SubjectPatch)(nil)) }
 
 //go:noinline
 func (o SubjectPatchArrayOutput) ToSubjectPatchArrayOutput() SubjectPatchArrayOutput { return o }

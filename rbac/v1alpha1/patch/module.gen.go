@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -125,3 +127,110 @@ var declarations = impl.Package{
 		{Interface: (*SubjectPatchArrayInput)(nil), Value: SubjectPatchArray(nil)},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (ClusterRolePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterRolePatch)(nil))
+}
+
+//go:noinline
+func (ClusterRolePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterRolePatch)(nil))
+}
+
+//go:noinline
+func (ClusterRolePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterRolePatch)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ClusterRoleBindingPatch)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ClusterRoleBindingPatch)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ClusterRoleBindingPatch)(nil))
+}
+
+//go:noinline
+func (RolePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*RolePatch)(nil)) }
+
+//go:noinline
+func (RolePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RolePatch)(nil)) }
+
+//go:noinline
+func (RolePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*RolePatch)(nil))
+}
+
+//go:noinline
+func (RoleBindingPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*RoleBindingPatch)(nil))
+}
+
+//go:noinline
+func (RoleBindingPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*RoleBindingPatch)(nil))
+}
+
+//go:noinline
+func (RoleBindingPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*RoleBindingPatch)(nil))
+}
+
+//go:noinline
+func (AggregationRulePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AggregationRulePatch)(nil))
+}
+
+//go:noinline
+func (AggregationRulePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AggregationRulePatch)(nil))
+}
+
+//go:noinline
+func (ClusterRolePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterRolePatchType)(nil))
+}
+
+//go:noinline
+func (ClusterRoleBindingPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ClusterRoleBindingPatchType)(nil))
+}
+
+//go:noinline
+func (PolicyRulePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PolicyRulePatch)(nil)) }
+
+//go:noinline
+func (PolicyRulePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PolicyRulePatch)(nil))
+}
+
+//go:noinline
+func (RolePatchTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*RolePatchType)(nil)) }
+
+//go:noinline
+func (RoleBindingPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*RoleBindingPatchType)(nil))
+}
+
+//go:noinline
+func (RoleRefPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*RoleRefPatch)(nil)) }
+
+//go:noinline
+func (RoleRefPatchPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*RoleRefPatch)(nil)) }
+
+//go:noinline
+func (SubjectPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*SubjectPatch)(nil)) }
+
+//go:noinline
+func (SubjectPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]SubjectPatch)(nil)) }

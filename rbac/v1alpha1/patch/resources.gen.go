@@ -100,11 +100,6 @@ func (i *ClusterRolePatch) ToClusterRolePatchOutputWithContext(ctx context.Conte
 type ClusterRolePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRolePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterRolePatch)(nil))
-}
-
-//go:noinline
 func (o ClusterRolePatchOutput) ToClusterRolePatchOutput() ClusterRolePatchOutput { return o }
 
 //go:noinline
@@ -167,11 +162,6 @@ func (i ClusterRolePatchArray) ToClusterRolePatchArrayOutputWithContext(ctx cont
 type ClusterRolePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRolePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterRolePatch)(nil))
-}
-
-//go:noinline
 func (o ClusterRolePatchArrayOutput) ToClusterRolePatchArrayOutput() ClusterRolePatchArrayOutput {
 	return o
 }
@@ -214,11 +204,6 @@ func (i ClusterRolePatchMap) ToClusterRolePatchMapOutputWithContext(ctx context.
 
 // ClusterRolePatchMapOutput is an output of map[string]*ClusterRolePatch.
 type ClusterRolePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRolePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRolePatch)(nil))
-}
 
 //go:noinline
 func (o ClusterRolePatchMapOutput) ToClusterRolePatchMapOutput() ClusterRolePatchMapOutput { return o }
@@ -326,11 +311,6 @@ func (i *ClusterRoleBindingPatch) ToClusterRoleBindingPatchOutputWithContext(ctx
 type ClusterRoleBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ClusterRoleBindingPatch)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingPatchOutput) ToClusterRoleBindingPatchOutput() ClusterRoleBindingPatchOutput {
 	return o
 }
@@ -395,11 +375,6 @@ func (i ClusterRoleBindingPatchArray) ToClusterRoleBindingPatchArrayOutputWithCo
 type ClusterRoleBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ClusterRoleBindingPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ClusterRoleBindingPatch)(nil))
-}
-
-//go:noinline
 func (o ClusterRoleBindingPatchArrayOutput) ToClusterRoleBindingPatchArrayOutput() ClusterRoleBindingPatchArrayOutput {
 	return o
 }
@@ -442,11 +417,6 @@ func (i ClusterRoleBindingPatchMap) ToClusterRoleBindingPatchMapOutputWithContex
 
 // ClusterRoleBindingPatchMapOutput is an output of map[string]*ClusterRoleBindingPatch.
 type ClusterRoleBindingPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ClusterRoleBindingPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ClusterRoleBindingPatch)(nil))
-}
 
 //go:noinline
 func (o ClusterRoleBindingPatchMapOutput) ToClusterRoleBindingPatchMapOutput() ClusterRoleBindingPatchMapOutput {
@@ -545,9 +515,6 @@ func (i *RolePatch) ToRolePatchOutputWithContext(ctx context.Context) RolePatchO
 type RolePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RolePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*RolePatch)(nil)) }
-
-//go:noinline
 func (o RolePatchOutput) ToRolePatchOutput() RolePatchOutput { return o }
 
 //go:noinline
@@ -601,9 +568,6 @@ func (i RolePatchArray) ToRolePatchArrayOutputWithContext(ctx context.Context) R
 type RolePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RolePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*RolePatch)(nil)) }
-
-//go:noinline
 func (o RolePatchArrayOutput) ToRolePatchArrayOutput() RolePatchArrayOutput { return o }
 
 //go:noinline
@@ -642,11 +606,6 @@ func (i RolePatchMap) ToRolePatchMapOutputWithContext(ctx context.Context) RoleP
 
 // RolePatchMapOutput is an output of map[string]*RolePatch.
 type RolePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RolePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RolePatch)(nil))
-}
 
 //go:noinline
 func (o RolePatchMapOutput) ToRolePatchMapOutput() RolePatchMapOutput { return o }
@@ -750,11 +709,6 @@ func (i *RoleBindingPatch) ToRoleBindingPatchOutputWithContext(ctx context.Conte
 type RoleBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*RoleBindingPatch)(nil))
-}
-
-//go:noinline
 func (o RoleBindingPatchOutput) ToRoleBindingPatchOutput() RoleBindingPatchOutput { return o }
 
 //go:noinline
@@ -817,11 +771,6 @@ func (i RoleBindingPatchArray) ToRoleBindingPatchArrayOutputWithContext(ctx cont
 type RoleBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (RoleBindingPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*RoleBindingPatch)(nil))
-}
-
-//go:noinline
 func (o RoleBindingPatchArrayOutput) ToRoleBindingPatchArrayOutput() RoleBindingPatchArrayOutput {
 	return o
 }
@@ -864,11 +813,6 @@ func (i RoleBindingPatchMap) ToRoleBindingPatchMapOutputWithContext(ctx context.
 
 // RoleBindingPatchMapOutput is an output of map[string]*RoleBindingPatch.
 type RoleBindingPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (RoleBindingPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*RoleBindingPatch)(nil))
-}
 
 //go:noinline
 func (o RoleBindingPatchMapOutput) ToRoleBindingPatchMapOutput() RoleBindingPatchMapOutput { return o }

@@ -77,11 +77,6 @@ func (i AllocatedDeviceStatusPatchArgs) ToAllocatedDeviceStatusPatchOutputWithCo
 type AllocatedDeviceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocatedDeviceStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocatedDeviceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o AllocatedDeviceStatusPatchOutput) ToAllocatedDeviceStatusPatchOutput() AllocatedDeviceStatusPatchOutput {
 	return o
 }
@@ -156,11 +151,6 @@ func (i AllocatedDeviceStatusPatchArray) ToAllocatedDeviceStatusPatchArrayOutput
 type AllocatedDeviceStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocatedDeviceStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllocatedDeviceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o AllocatedDeviceStatusPatchArrayOutput) ToAllocatedDeviceStatusPatchArrayOutput() AllocatedDeviceStatusPatchArrayOutput {
 	return o
 }
@@ -221,11 +211,6 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 
 // AllocationResultPatchOutput is an output of AllocationResultPatch.
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o AllocationResultPatchOutput) ToAllocationResultPatchOutput() AllocationResultPatchOutput {
@@ -306,11 +291,6 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPatchPtrOutput) ToAllocationResultPatchPtrOutput() AllocationResultPatchPtrOutput {
 	return o
 }
@@ -378,11 +358,6 @@ func (i CELDeviceSelectorPatchArgs) ToCELDeviceSelectorPatchOutputWithContext(ct
 
 // CELDeviceSelectorPatchOutput is an output of CELDeviceSelectorPatch.
 type CELDeviceSelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CELDeviceSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CELDeviceSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o CELDeviceSelectorPatchOutput) ToCELDeviceSelectorPatchOutput() CELDeviceSelectorPatchOutput {
@@ -453,11 +428,6 @@ func (i *ptrToCELDeviceSelectorPatch) ToCELDeviceSelectorPatchPtrOutputWithConte
 type CELDeviceSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CELDeviceSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CELDeviceSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o CELDeviceSelectorPatchPtrOutput) ToCELDeviceSelectorPatchPtrOutput() CELDeviceSelectorPatchPtrOutput {
 	return o
 }
@@ -523,11 +493,6 @@ func (i CapacityRequestPolicyPatchArgs) ToCapacityRequestPolicyPatchOutputWithCo
 
 // CapacityRequestPolicyPatchOutput is an output of CapacityRequestPolicyPatch.
 type CapacityRequestPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequestPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequestPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CapacityRequestPolicyPatchOutput) ToCapacityRequestPolicyPatchOutput() CapacityRequestPolicyPatchOutput {
@@ -608,11 +573,6 @@ func (i *ptrToCapacityRequestPolicyPatch) ToCapacityRequestPolicyPatchPtrOutputW
 type CapacityRequestPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequestPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequestPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o CapacityRequestPolicyPatchPtrOutput) ToCapacityRequestPolicyPatchPtrOutput() CapacityRequestPolicyPatchPtrOutput {
 	return o
 }
@@ -688,11 +648,6 @@ func (i CapacityRequestPolicyRangePatchArgs) ToCapacityRequestPolicyRangePatchOu
 
 // CapacityRequestPolicyRangePatchOutput is an output of CapacityRequestPolicyRangePatch.
 type CapacityRequestPolicyRangePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequestPolicyRangePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequestPolicyRangePatch)(nil))
-}
 
 //go:noinline
 func (o CapacityRequestPolicyRangePatchOutput) ToCapacityRequestPolicyRangePatchOutput() CapacityRequestPolicyRangePatchOutput {
@@ -773,11 +728,6 @@ func (i *ptrToCapacityRequestPolicyRangePatch) ToCapacityRequestPolicyRangePatch
 type CapacityRequestPolicyRangePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequestPolicyRangePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequestPolicyRangePatch)(nil))
-}
-
-//go:noinline
 func (o CapacityRequestPolicyRangePatchPtrOutput) ToCapacityRequestPolicyRangePatchPtrOutput() CapacityRequestPolicyRangePatchPtrOutput {
 	return o
 }
@@ -845,11 +795,6 @@ func (i CapacityRequirementsPatchArgs) ToCapacityRequirementsPatchOutputWithCont
 
 // CapacityRequirementsPatchOutput is an output of CapacityRequirementsPatch.
 type CapacityRequirementsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequirementsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequirementsPatch)(nil))
-}
 
 //go:noinline
 func (o CapacityRequirementsPatchOutput) ToCapacityRequirementsPatchOutput() CapacityRequirementsPatchOutput {
@@ -920,11 +865,6 @@ func (i *ptrToCapacityRequirementsPatch) ToCapacityRequirementsPatchPtrOutputWit
 type CapacityRequirementsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequirementsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequirementsPatch)(nil))
-}
-
-//go:noinline
 func (o CapacityRequirementsPatchPtrOutput) ToCapacityRequirementsPatchPtrOutput() CapacityRequirementsPatchPtrOutput {
 	return o
 }
@@ -982,9 +922,6 @@ func (i CounterPatchArgs) ToCounterPatchOutputWithContext(ctx context.Context) C
 type CounterPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CounterPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterPatch)(nil)) }
-
-//go:noinline
 func (o CounterPatchOutput) ToCounterPatchOutput() CounterPatchOutput { return o }
 
 //go:noinline
@@ -1039,9 +976,6 @@ func (i CounterSetPatchArgs) ToCounterSetPatchOutputWithContext(ctx context.Cont
 type CounterSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CounterSetPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterSetPatch)(nil)) }
-
-//go:noinline
 func (o CounterSetPatchOutput) ToCounterSetPatchOutput() CounterSetPatchOutput { return o }
 
 //go:noinline
@@ -1085,11 +1019,6 @@ func (i CounterSetPatchArray) ToCounterSetPatchArrayOutputWithContext(ctx contex
 
 // CounterSetPatchArrayOutput is an output of []CounterSetPatch.
 type CounterSetPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CounterSetPatch)(nil))
-}
 
 //go:noinline
 func (o CounterSetPatchArrayOutput) ToCounterSetPatchArrayOutput() CounterSetPatchArrayOutput {
@@ -1194,9 +1123,6 @@ func (i DevicePatchArgs) ToDevicePatchOutputWithContext(ctx context.Context) Dev
 
 // DevicePatchOutput is an output of DevicePatch.
 type DevicePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DevicePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*DevicePatch)(nil)) }
 
 //go:noinline
 func (o DevicePatchOutput) ToDevicePatchOutput() DevicePatchOutput { return o }
@@ -1304,9 +1230,6 @@ func (i DevicePatchArray) ToDevicePatchArrayOutputWithContext(ctx context.Contex
 type DevicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DevicePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]DevicePatch)(nil)) }
-
-//go:noinline
 func (o DevicePatchArrayOutput) ToDevicePatchArrayOutput() DevicePatchArrayOutput { return o }
 
 //go:noinline
@@ -1367,11 +1290,6 @@ func (i DeviceAllocationConfigurationPatchArgs) ToDeviceAllocationConfigurationP
 type DeviceAllocationConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAllocationConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceAllocationConfigurationPatchOutput) ToDeviceAllocationConfigurationPatchOutput() DeviceAllocationConfigurationPatchOutput {
 	return o
 }
@@ -1424,11 +1342,6 @@ func (i DeviceAllocationConfigurationPatchArray) ToDeviceAllocationConfiguration
 
 // DeviceAllocationConfigurationPatchArrayOutput is an output of []DeviceAllocationConfigurationPatch.
 type DeviceAllocationConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceAllocationConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationConfigurationPatchArrayOutput) ToDeviceAllocationConfigurationPatchArrayOutput() DeviceAllocationConfigurationPatchArrayOutput {
@@ -1487,11 +1400,6 @@ func (i DeviceAllocationResultPatchArgs) ToDeviceAllocationResultPatchOutputWith
 
 // DeviceAllocationResultPatchOutput is an output of DeviceAllocationResultPatch.
 type DeviceAllocationResultPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPatchOutput) ToDeviceAllocationResultPatchOutput() DeviceAllocationResultPatchOutput {
@@ -1565,11 +1473,6 @@ func (i *ptrToDeviceAllocationResultPatch) ToDeviceAllocationResultPatchPtrOutpu
 
 // DeviceAllocationResultPatchPtrOutput is an output of *DeviceAllocationResultPatch.
 type DeviceAllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPatchPtrOutput) ToDeviceAllocationResultPatchPtrOutput() DeviceAllocationResultPatchPtrOutput {
@@ -1662,11 +1565,6 @@ func (i DeviceAttributePatchArgs) ToDeviceAttributePatchOutputWithContext(ctx co
 
 // DeviceAttributePatchOutput is an output of DeviceAttributePatch.
 type DeviceAttributePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAttributePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAttributePatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAttributePatchOutput) ToDeviceAttributePatchOutput() DeviceAttributePatchOutput {
@@ -1762,11 +1660,6 @@ func (i DeviceCapacityPatchArgs) ToDeviceCapacityPatchOutputWithContext(ctx cont
 type DeviceCapacityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceCapacityPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCapacityPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceCapacityPatchOutput) ToDeviceCapacityPatchOutput() DeviceCapacityPatchOutput { return o }
 
 //go:noinline
@@ -1828,11 +1721,6 @@ func (i DeviceClaimPatchArgs) ToDeviceClaimPatchOutputWithContext(ctx context.Co
 
 // DeviceClaimPatchOutput is an output of DeviceClaimPatch.
 type DeviceClaimPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimPatchOutput) ToDeviceClaimPatchOutput() DeviceClaimPatchOutput { return o }
@@ -1911,11 +1799,6 @@ func (i *ptrToDeviceClaimPatch) ToDeviceClaimPatchPtrOutputWithContext(ctx conte
 type DeviceClaimPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimPatchPtrOutput) ToDeviceClaimPatchPtrOutput() DeviceClaimPatchPtrOutput { return o }
 
 //go:noinline
@@ -1987,11 +1870,6 @@ func (i DeviceClaimConfigurationPatchArgs) ToDeviceClaimConfigurationPatchOutput
 type DeviceClaimConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimConfigurationPatchOutput) ToDeviceClaimConfigurationPatchOutput() DeviceClaimConfigurationPatchOutput {
 	return o
 }
@@ -2039,11 +1917,6 @@ func (i DeviceClaimConfigurationPatchArray) ToDeviceClaimConfigurationPatchArray
 
 // DeviceClaimConfigurationPatchArrayOutput is an output of []DeviceClaimConfigurationPatch.
 type DeviceClaimConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClaimConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimConfigurationPatchArrayOutput) ToDeviceClaimConfigurationPatchArrayOutput() DeviceClaimConfigurationPatchArrayOutput {
@@ -2110,11 +1983,6 @@ func (i DeviceClassPatchTypeArgs) ToDeviceClassPatchTypeOutputWithContext(ctx co
 
 // DeviceClassPatchTypeOutput is an output of DeviceClassPatchType.
 type DeviceClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassPatchType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassPatchTypeOutput) ToDeviceClassPatchTypeOutput() DeviceClassPatchTypeOutput {
@@ -2186,11 +2054,6 @@ func (i DeviceClassConfigurationPatchArgs) ToDeviceClassConfigurationPatchOutput
 type DeviceClassConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassConfigurationPatchOutput) ToDeviceClassConfigurationPatchOutput() DeviceClassConfigurationPatchOutput {
 	return o
 }
@@ -2233,11 +2096,6 @@ func (i DeviceClassConfigurationPatchArray) ToDeviceClassConfigurationPatchArray
 
 // DeviceClassConfigurationPatchArrayOutput is an output of []DeviceClassConfigurationPatch.
 type DeviceClassConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClassConfigurationPatchArrayOutput) ToDeviceClassConfigurationPatchArrayOutput() DeviceClassConfigurationPatchArrayOutput {
@@ -2300,11 +2158,6 @@ func (i DeviceClassSpecPatchArgs) ToDeviceClassSpecPatchOutputWithContext(ctx co
 
 // DeviceClassSpecPatchOutput is an output of DeviceClassSpecPatch.
 type DeviceClassSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClassSpecPatchOutput) ToDeviceClassSpecPatchOutput() DeviceClassSpecPatchOutput {
@@ -2385,11 +2238,6 @@ func (i *ptrToDeviceClassSpecPatch) ToDeviceClassSpecPatchPtrOutputWithContext(c
 type DeviceClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceClassSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassSpecPatchPtrOutput) ToDeviceClassSpecPatchPtrOutput() DeviceClassSpecPatchPtrOutput {
 	return o
 }
@@ -2467,11 +2315,6 @@ func (i DeviceConstraintPatchArgs) ToDeviceConstraintPatchOutputWithContext(ctx 
 type DeviceConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceConstraintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceConstraintPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceConstraintPatchOutput) ToDeviceConstraintPatchOutput() DeviceConstraintPatchOutput {
 	return o
 }
@@ -2524,11 +2367,6 @@ func (i DeviceConstraintPatchArray) ToDeviceConstraintPatchArrayOutputWithContex
 
 // DeviceConstraintPatchArrayOutput is an output of []DeviceConstraintPatch.
 type DeviceConstraintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceConstraintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceConstraintPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceConstraintPatchArrayOutput) ToDeviceConstraintPatchArrayOutput() DeviceConstraintPatchArrayOutput {
@@ -2593,11 +2431,6 @@ func (i DeviceCounterConsumptionPatchArgs) ToDeviceCounterConsumptionPatchOutput
 type DeviceCounterConsumptionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceCounterConsumptionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCounterConsumptionPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceCounterConsumptionPatchOutput) ToDeviceCounterConsumptionPatchOutput() DeviceCounterConsumptionPatchOutput {
 	return o
 }
@@ -2650,11 +2483,6 @@ func (i DeviceCounterConsumptionPatchArray) ToDeviceCounterConsumptionPatchArray
 
 // DeviceCounterConsumptionPatchArrayOutput is an output of []DeviceCounterConsumptionPatch.
 type DeviceCounterConsumptionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCounterConsumptionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceCounterConsumptionPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceCounterConsumptionPatchArrayOutput) ToDeviceCounterConsumptionPatchArrayOutput() DeviceCounterConsumptionPatchArrayOutput {
@@ -2715,11 +2543,6 @@ func (i DeviceDerivedAttributePatchArgs) ToDeviceDerivedAttributePatchOutputWith
 type DeviceDerivedAttributePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceDerivedAttributePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceDerivedAttributePatch)(nil))
-}
-
-//go:noinline
 func (o DeviceDerivedAttributePatchOutput) ToDeviceDerivedAttributePatchOutput() DeviceDerivedAttributePatchOutput {
 	return o
 }
@@ -2767,11 +2590,6 @@ func (i DeviceDerivedAttributePatchArray) ToDeviceDerivedAttributePatchArrayOutp
 
 // DeviceDerivedAttributePatchArrayOutput is an output of []DeviceDerivedAttributePatch.
 type DeviceDerivedAttributePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceDerivedAttributePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceDerivedAttributePatch)(nil))
-}
 
 //go:noinline
 func (o DeviceDerivedAttributePatchArrayOutput) ToDeviceDerivedAttributePatchArrayOutput() DeviceDerivedAttributePatchArrayOutput {
@@ -2836,11 +2654,6 @@ func (i DeviceRequestPatchArgs) ToDeviceRequestPatchOutputWithContext(ctx contex
 type DeviceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestPatchOutput) ToDeviceRequestPatchOutput() DeviceRequestPatchOutput { return o }
 
 //go:noinline
@@ -2891,11 +2704,6 @@ func (i DeviceRequestPatchArray) ToDeviceRequestPatchArrayOutputWithContext(ctx 
 
 // DeviceRequestPatchArrayOutput is an output of []DeviceRequestPatch.
 type DeviceRequestPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceRequestPatchArrayOutput) ToDeviceRequestPatchArrayOutput() DeviceRequestPatchArrayOutput {
@@ -2992,11 +2800,6 @@ func (i DeviceRequestAllocationResultPatchArgs) ToDeviceRequestAllocationResultP
 type DeviceRequestAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestAllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) ToDeviceRequestAllocationResultPatchOutput() DeviceRequestAllocationResultPatchOutput {
 	return o
 }
@@ -3091,11 +2894,6 @@ func (i DeviceRequestAllocationResultPatchArray) ToDeviceRequestAllocationResult
 type DeviceRequestAllocationResultPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestAllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultPatchArrayOutput) ToDeviceRequestAllocationResultPatchArrayOutput() DeviceRequestAllocationResultPatchArrayOutput {
 	return o
 }
@@ -3150,11 +2948,6 @@ func (i DeviceSelectorPatchArgs) ToDeviceSelectorPatchOutputWithContext(ctx cont
 type DeviceSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceSelectorPatchOutput) ToDeviceSelectorPatchOutput() DeviceSelectorPatchOutput { return o }
 
 //go:noinline
@@ -3195,11 +2988,6 @@ func (i DeviceSelectorPatchArray) ToDeviceSelectorPatchArrayOutputWithContext(ct
 
 // DeviceSelectorPatchArrayOutput is an output of []DeviceSelectorPatch.
 type DeviceSelectorPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSelectorPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceSelectorPatchArrayOutput) ToDeviceSelectorPatchArrayOutput() DeviceSelectorPatchArrayOutput {
@@ -3284,11 +3072,6 @@ func (i DeviceSubRequestPatchArgs) ToDeviceSubRequestPatchOutputWithContext(ctx 
 type DeviceSubRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSubRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSubRequestPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceSubRequestPatchOutput) ToDeviceSubRequestPatchOutput() DeviceSubRequestPatchOutput {
 	return o
 }
@@ -3368,11 +3151,6 @@ func (i DeviceSubRequestPatchArray) ToDeviceSubRequestPatchArrayOutputWithContex
 type DeviceSubRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSubRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSubRequestPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceSubRequestPatchArrayOutput) ToDeviceSubRequestPatchArrayOutput() DeviceSubRequestPatchArrayOutput {
 	return o
 }
@@ -3435,11 +3213,6 @@ func (i DeviceTaintPatchArgs) ToDeviceTaintPatchOutputWithContext(ctx context.Co
 
 // DeviceTaintPatchOutput is an output of DeviceTaintPatch.
 type DeviceTaintPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintPatchOutput) ToDeviceTaintPatchOutput() DeviceTaintPatchOutput { return o }
@@ -3523,11 +3296,6 @@ func (i *ptrToDeviceTaintPatch) ToDeviceTaintPatchPtrOutputWithContext(ctx conte
 type DeviceTaintPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintPatchPtrOutput) ToDeviceTaintPatchPtrOutput() DeviceTaintPatchPtrOutput { return o }
 
 //go:noinline
@@ -3588,11 +3356,6 @@ func (i DeviceTaintPatchArray) ToDeviceTaintPatchArrayOutputWithContext(ctx cont
 
 // DeviceTaintPatchArrayOutput is an output of []DeviceTaintPatch.
 type DeviceTaintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTaintPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintPatchArrayOutput) ToDeviceTaintPatchArrayOutput() DeviceTaintPatchArrayOutput {
@@ -3663,11 +3426,6 @@ func (i DeviceTaintRulePatchTypeArgs) ToDeviceTaintRulePatchTypeOutputWithContex
 
 // DeviceTaintRulePatchTypeOutput is an output of DeviceTaintRulePatchType.
 type DeviceTaintRulePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRulePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRulePatchType)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRulePatchTypeOutput) ToDeviceTaintRulePatchTypeOutput() DeviceTaintRulePatchTypeOutput {
@@ -3748,11 +3506,6 @@ func (i DeviceTaintRuleSpecPatchArgs) ToDeviceTaintRuleSpecPatchOutputWithContex
 type DeviceTaintRuleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleSpecPatchOutput) ToDeviceTaintRuleSpecPatchOutput() DeviceTaintRuleSpecPatchOutput {
 	return o
 }
@@ -3826,11 +3579,6 @@ func (i *ptrToDeviceTaintRuleSpecPatch) ToDeviceTaintRuleSpecPatchPtrOutputWithC
 type DeviceTaintRuleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRuleSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleSpecPatchPtrOutput) ToDeviceTaintRuleSpecPatchPtrOutput() DeviceTaintRuleSpecPatchPtrOutput {
 	return o
 }
@@ -3893,11 +3641,6 @@ func (i DeviceTaintRuleStatusPatchArgs) ToDeviceTaintRuleStatusPatchOutputWithCo
 
 // DeviceTaintRuleStatusPatchOutput is an output of DeviceTaintRuleStatusPatch.
 type DeviceTaintRuleStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleStatusPatchOutput) ToDeviceTaintRuleStatusPatchOutput() DeviceTaintRuleStatusPatchOutput {
@@ -3968,11 +3711,6 @@ func (i *ptrToDeviceTaintRuleStatusPatch) ToDeviceTaintRuleStatusPatchPtrOutputW
 type DeviceTaintRuleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRuleStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleStatusPatchPtrOutput) ToDeviceTaintRuleStatusPatchPtrOutput() DeviceTaintRuleStatusPatchPtrOutput {
 	return o
 }
@@ -4038,11 +3776,6 @@ func (i DeviceTaintSelectorPatchArgs) ToDeviceTaintSelectorPatchOutputWithContex
 
 // DeviceTaintSelectorPatchOutput is an output of DeviceTaintSelectorPatch.
 type DeviceTaintSelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintSelectorPatchOutput) ToDeviceTaintSelectorPatchOutput() DeviceTaintSelectorPatchOutput {
@@ -4121,11 +3854,6 @@ func (i *ptrToDeviceTaintSelectorPatch) ToDeviceTaintSelectorPatchPtrOutputWithC
 
 // DeviceTaintSelectorPatchPtrOutput is an output of *DeviceTaintSelectorPatch.
 type DeviceTaintSelectorPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintSelectorPatchPtrOutput) ToDeviceTaintSelectorPatchPtrOutput() DeviceTaintSelectorPatchPtrOutput {
@@ -4213,11 +3941,6 @@ func (i DeviceTolerationPatchArgs) ToDeviceTolerationPatchOutputWithContext(ctx 
 type DeviceTolerationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTolerationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTolerationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTolerationPatchOutput) ToDeviceTolerationPatchOutput() DeviceTolerationPatchOutput {
 	return o
 }
@@ -4280,11 +4003,6 @@ func (i DeviceTolerationPatchArray) ToDeviceTolerationPatchArrayOutputWithContex
 
 // DeviceTolerationPatchArrayOutput is an output of []DeviceTolerationPatch.
 type DeviceTolerationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTolerationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTolerationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTolerationPatchArrayOutput) ToDeviceTolerationPatchArrayOutput() DeviceTolerationPatchArrayOutput {
@@ -4367,11 +4085,6 @@ func (i ExactDeviceRequestPatchArgs) ToExactDeviceRequestPatchOutputWithContext(
 
 // ExactDeviceRequestPatchOutput is an output of ExactDeviceRequestPatch.
 type ExactDeviceRequestPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ExactDeviceRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ExactDeviceRequestPatch)(nil))
-}
 
 //go:noinline
 func (o ExactDeviceRequestPatchOutput) ToExactDeviceRequestPatchOutput() ExactDeviceRequestPatchOutput {
@@ -4477,11 +4190,6 @@ func (i *ptrToExactDeviceRequestPatch) ToExactDeviceRequestPatchPtrOutputWithCon
 type ExactDeviceRequestPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ExactDeviceRequestPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ExactDeviceRequestPatch)(nil))
-}
-
-//go:noinline
 func (o ExactDeviceRequestPatchPtrOutput) ToExactDeviceRequestPatchPtrOutput() ExactDeviceRequestPatchPtrOutput {
 	return o
 }
@@ -4584,11 +4292,6 @@ func (i NetworkDeviceDataPatchArgs) ToNetworkDeviceDataPatchOutputWithContext(ct
 type NetworkDeviceDataPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkDeviceDataPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkDeviceDataPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkDeviceDataPatchOutput) ToNetworkDeviceDataPatchOutput() NetworkDeviceDataPatchOutput {
 	return o
 }
@@ -4667,11 +4370,6 @@ func (i *ptrToNetworkDeviceDataPatch) ToNetworkDeviceDataPatchPtrOutputWithConte
 type NetworkDeviceDataPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkDeviceDataPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkDeviceDataPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkDeviceDataPatchPtrOutput) ToNetworkDeviceDataPatchPtrOutput() NetworkDeviceDataPatchPtrOutput {
 	return o
 }
@@ -4747,11 +4445,6 @@ func (i NodeAllocatableMappingPatchArgs) ToNodeAllocatableMappingPatchOutputWith
 
 // NodeAllocatableMappingPatchOutput is an output of NodeAllocatableMappingPatch.
 type NodeAllocatableMappingPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableMappingPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableMappingPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableMappingPatchOutput) ToNodeAllocatableMappingPatchOutput() NodeAllocatableMappingPatchOutput {
@@ -4832,11 +4525,6 @@ func (i *ptrToNodeAllocatableMappingPatch) ToNodeAllocatableMappingPatchPtrOutpu
 type NodeAllocatableMappingPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableMappingPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAllocatableMappingPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableMappingPatchPtrOutput) ToNodeAllocatableMappingPatchPtrOutput() NodeAllocatableMappingPatchPtrOutput {
 	return o
 }
@@ -4908,11 +4596,6 @@ func (i NodeAllocatableOverheadPatchArgs) ToNodeAllocatableOverheadPatchOutputWi
 
 // NodeAllocatableOverheadPatchOutput is an output of NodeAllocatableOverheadPatch.
 type NodeAllocatableOverheadPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableOverheadPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableOverheadPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableOverheadPatchOutput) ToNodeAllocatableOverheadPatchOutput() NodeAllocatableOverheadPatchOutput {
@@ -4988,11 +4671,6 @@ func (i *ptrToNodeAllocatableOverheadPatch) ToNodeAllocatableOverheadPatchPtrOut
 type NodeAllocatableOverheadPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableOverheadPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAllocatableOverheadPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableOverheadPatchPtrOutput) ToNodeAllocatableOverheadPatchPtrOutput() NodeAllocatableOverheadPatchPtrOutput {
 	return o
 }
@@ -5061,11 +4739,6 @@ func (i NodeAllocatableResourcePatchArgs) ToNodeAllocatableResourcePatchOutputWi
 type NodeAllocatableResourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResourcePatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourcePatchOutput) ToNodeAllocatableResourcePatchOutput() NodeAllocatableResourcePatchOutput {
 	return o
 }
@@ -5129,11 +4802,6 @@ func (i NodeAllocatableResourceMappingPatchArgs) ToNodeAllocatableResourceMappin
 type NodeAllocatableResourceMappingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourceMappingPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResourceMappingPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourceMappingPatchOutput) ToNodeAllocatableResourceMappingPatchOutput() NodeAllocatableResourceMappingPatchOutput {
 	return o
 }
@@ -5195,11 +4863,6 @@ func (i OpaqueDeviceConfigurationPatchArgs) ToOpaqueDeviceConfigurationPatchOutp
 
 // OpaqueDeviceConfigurationPatchOutput is an output of OpaqueDeviceConfigurationPatch.
 type OpaqueDeviceConfigurationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*OpaqueDeviceConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationPatchOutput) ToOpaqueDeviceConfigurationPatchOutput() OpaqueDeviceConfigurationPatchOutput {
@@ -5273,11 +4936,6 @@ func (i *ptrToOpaqueDeviceConfigurationPatch) ToOpaqueDeviceConfigurationPatchPt
 
 // OpaqueDeviceConfigurationPatchPtrOutput is an output of *OpaqueDeviceConfigurationPatch.
 type OpaqueDeviceConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*OpaqueDeviceConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationPatchPtrOutput) ToOpaqueDeviceConfigurationPatchPtrOutput() OpaqueDeviceConfigurationPatchPtrOutput {
@@ -5358,11 +5016,6 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 
 // ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchTypeOutput) ToResourceClaimPatchTypeOutput() ResourceClaimPatchTypeOutput {
@@ -5451,11 +5104,6 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferencePatchOutput) ToResourceClaimConsumerReferencePatchOutput() ResourceClaimConsumerReferencePatchOutput {
 	return o
 }
@@ -5515,11 +5163,6 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferencePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferencePatchArrayOutput) ToResourceClaimConsumerReferencePatchArrayOutput() ResourceClaimConsumerReferencePatchArrayOutput {
 	return o
 }
@@ -5572,11 +5215,6 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 
 // ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecPatchOutput) ToResourceClaimSpecPatchOutput() ResourceClaimSpecPatchOutput {
@@ -5647,11 +5285,6 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSpecPatchPtrOutput) ToResourceClaimSpecPatchPtrOutput() ResourceClaimSpecPatchPtrOutput {
 	return o
 }
@@ -5717,11 +5350,6 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 
 // ResourceClaimStatusPatchOutput is an output of ResourceClaimStatusPatch.
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPatchOutput) ToResourceClaimStatusPatchOutput() ResourceClaimStatusPatchOutput {
@@ -5800,11 +5428,6 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 
 // ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPatchPtrOutput) ToResourceClaimStatusPatchPtrOutput() ResourceClaimStatusPatchPtrOutput {
@@ -5888,11 +5511,6 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchTypeOutput) ToResourceClaimTemplatePatchTypeOutput() ResourceClaimTemplatePatchTypeOutput {
 	return o
 }
@@ -5964,11 +5582,6 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 
 // ResourceClaimTemplateSpecPatchOutput is an output of ResourceClaimTemplateSpecPatch.
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateSpecPatchOutput) ToResourceClaimTemplateSpecPatchOutput() ResourceClaimTemplateSpecPatchOutput {
@@ -6044,11 +5657,6 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateSpecPatchPtrOutput) ToResourceClaimTemplateSpecPatchPtrOutput() ResourceClaimTemplateSpecPatchPtrOutput {
 	return o
 }
@@ -6119,11 +5727,6 @@ func (i ResourcePoolPatchArgs) ToResourcePoolPatchOutputWithContext(ctx context.
 
 // ResourcePoolPatchOutput is an output of ResourcePoolPatch.
 type ResourcePoolPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolPatchOutput) ToResourcePoolPatchOutput() ResourcePoolPatchOutput { return o }
@@ -6200,11 +5803,6 @@ func (i *ptrToResourcePoolPatch) ToResourcePoolPatchPtrOutputWithContext(ctx con
 
 // ResourcePoolPatchPtrOutput is an output of *ResourcePoolPatch.
 type ResourcePoolPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolPatchPtrOutput) ToResourcePoolPatchPtrOutput() ResourcePoolPatchPtrOutput {
@@ -6286,11 +5884,6 @@ func (i ResourceSlicePatchTypeArgs) ToResourceSlicePatchTypeOutputWithContext(ct
 
 // ResourceSlicePatchTypeOutput is an output of ResourceSlicePatchType.
 type ResourceSlicePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSlicePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSlicePatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceSlicePatchTypeOutput) ToResourceSlicePatchTypeOutput() ResourceSlicePatchTypeOutput {
@@ -6396,11 +5989,6 @@ func (i ResourceSliceSpecPatchArgs) ToResourceSliceSpecPatchOutputWithContext(ct
 
 // ResourceSliceSpecPatchOutput is an output of ResourceSliceSpecPatch.
 type ResourceSliceSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecPatchOutput) ToResourceSliceSpecPatchOutput() ResourceSliceSpecPatchOutput {
@@ -6514,11 +6102,6 @@ func (i *ptrToResourceSliceSpecPatch) ToResourceSliceSpecPatchPtrOutputWithConte
 
 // ResourceSliceSpecPatchPtrOutput is an output of *ResourceSliceSpecPatch.
 type ResourceSliceSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSliceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecPatchPtrOutput) ToResourceSliceSpecPatchPtrOutput() ResourceSliceSpecPatchPtrOutput {

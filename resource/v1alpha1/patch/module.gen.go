@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -149,4 +151,187 @@ var declarations = impl.Package{
 		{Interface: (*ResourceClassParametersReferencePatchInput)(nil), Value: ResourceClassParametersReferencePatchArgs{}},
 		{Interface: (*ResourceClassParametersReferencePatchPtrInput)(nil), Value: ResourceClassParametersReferencePatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodSchedulingPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSchedulingPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSchedulingPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClassPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClassPatch)(nil))
+}
+
+//go:noinline
+func (AllocationResultPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (AllocationResultPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingPatchType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimPatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimConsumerReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferencePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimConsumerReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimParametersReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimParametersReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSchedulingStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimSchedulingStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassPatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassParametersReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassParametersReferencePatch)(nil))
 }

@@ -99,11 +99,6 @@ func (i *PodSchedulingPatch) ToPodSchedulingPatchOutputWithContext(ctx context.C
 type PodSchedulingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingPatchOutput) ToPodSchedulingPatchOutput() PodSchedulingPatchOutput { return o }
 
 //go:noinline
@@ -166,11 +161,6 @@ func (i PodSchedulingPatchArray) ToPodSchedulingPatchArrayOutputWithContext(ctx 
 type PodSchedulingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSchedulingPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingPatchArrayOutput) ToPodSchedulingPatchArrayOutput() PodSchedulingPatchArrayOutput {
 	return o
 }
@@ -213,11 +203,6 @@ func (i PodSchedulingPatchMap) ToPodSchedulingPatchMapOutputWithContext(ctx cont
 
 // PodSchedulingPatchMapOutput is an output of map[string]*PodSchedulingPatch.
 type PodSchedulingPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSchedulingPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingPatchMapOutput) ToPodSchedulingPatchMapOutput() PodSchedulingPatchMapOutput {
@@ -321,11 +306,6 @@ func (i *ResourceClaimPatch) ToResourceClaimPatchOutputWithContext(ctx context.C
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchOutput) ToResourceClaimPatchOutput() ResourceClaimPatchOutput { return o }
 
 //go:noinline
@@ -388,11 +368,6 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchArrayOutput) ToResourceClaimPatchArrayOutput() ResourceClaimPatchArrayOutput {
 	return o
 }
@@ -435,11 +410,6 @@ func (i ResourceClaimPatchMap) ToResourceClaimPatchMapOutputWithContext(ctx cont
 
 // ResourceClaimPatchMapOutput is an output of map[string]*ResourceClaimPatch.
 type ResourceClaimPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchMapOutput) ToResourceClaimPatchMapOutput() ResourceClaimPatchMapOutput {
@@ -546,11 +516,6 @@ func (i *ResourceClaimTemplatePatch) ToResourceClaimTemplatePatchOutputWithConte
 type ResourceClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchOutput) ToResourceClaimTemplatePatchOutput() ResourceClaimTemplatePatchOutput {
 	return o
 }
@@ -610,11 +575,6 @@ func (i ResourceClaimTemplatePatchArray) ToResourceClaimTemplatePatchArrayOutput
 type ResourceClaimTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchArrayOutput) ToResourceClaimTemplatePatchArrayOutput() ResourceClaimTemplatePatchArrayOutput {
 	return o
 }
@@ -657,11 +617,6 @@ func (i ResourceClaimTemplatePatchMap) ToResourceClaimTemplatePatchMapOutputWith
 
 // ResourceClaimTemplatePatchMapOutput is an output of map[string]*ResourceClaimTemplatePatch.
 type ResourceClaimTemplatePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplatePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplatePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplatePatchMapOutput) ToResourceClaimTemplatePatchMapOutput() ResourceClaimTemplatePatchMapOutput {
@@ -770,11 +725,6 @@ func (i *ResourceClassPatch) ToResourceClassPatchOutputWithContext(ctx context.C
 type ResourceClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassPatchOutput) ToResourceClassPatchOutput() ResourceClassPatchOutput { return o }
 
 //go:noinline
@@ -842,11 +792,6 @@ func (i ResourceClassPatchArray) ToResourceClassPatchArrayOutputWithContext(ctx 
 type ResourceClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClassPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassPatchArrayOutput) ToResourceClassPatchArrayOutput() ResourceClassPatchArrayOutput {
 	return o
 }
@@ -889,11 +834,6 @@ func (i ResourceClassPatchMap) ToResourceClassPatchMapOutputWithContext(ctx cont
 
 // ResourceClassPatchMapOutput is an output of map[string]*ResourceClassPatch.
 type ResourceClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClassPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClassPatchMapOutput) ToResourceClassPatchMapOutput() ResourceClassPatchMapOutput {

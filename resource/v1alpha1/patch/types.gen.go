@@ -60,11 +60,6 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPatchOutput) ToAllocationResultPatchOutput() AllocationResultPatchOutput {
 	return o
 }
@@ -141,11 +136,6 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 
 // AllocationResultPatchPtrOutput is an output of *AllocationResultPatch.
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o AllocationResultPatchPtrOutput) ToAllocationResultPatchPtrOutput() AllocationResultPatchPtrOutput {
@@ -233,11 +223,6 @@ func (i PodSchedulingPatchTypeArgs) ToPodSchedulingPatchTypeOutputWithContext(ct
 type PodSchedulingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingPatchType)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingPatchTypeOutput) ToPodSchedulingPatchTypeOutput() PodSchedulingPatchTypeOutput {
 	return o
 }
@@ -316,11 +301,6 @@ func (i PodSchedulingSpecPatchArgs) ToPodSchedulingSpecPatchOutputWithContext(ct
 type PodSchedulingSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingSpecPatchOutput) ToPodSchedulingSpecPatchOutput() PodSchedulingSpecPatchOutput {
 	return o
 }
@@ -394,11 +374,6 @@ func (i *ptrToPodSchedulingSpecPatch) ToPodSchedulingSpecPatchPtrOutputWithConte
 type PodSchedulingSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingSpecPatchPtrOutput) ToPodSchedulingSpecPatchPtrOutput() PodSchedulingSpecPatchPtrOutput {
 	return o
 }
@@ -461,11 +436,6 @@ func (i PodSchedulingStatusPatchArgs) ToPodSchedulingStatusPatchOutputWithContex
 
 // PodSchedulingStatusPatchOutput is an output of PodSchedulingStatusPatch.
 type PodSchedulingStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingStatusPatchOutput) ToPodSchedulingStatusPatchOutput() PodSchedulingStatusPatchOutput {
@@ -534,11 +504,6 @@ func (i *ptrToPodSchedulingStatusPatch) ToPodSchedulingStatusPatchPtrOutputWithC
 
 // PodSchedulingStatusPatchPtrOutput is an output of *PodSchedulingStatusPatch.
 type PodSchedulingStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingStatusPatchPtrOutput) ToPodSchedulingStatusPatchPtrOutput() PodSchedulingStatusPatchPtrOutput {
@@ -614,11 +579,6 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 
 // ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchTypeOutput) ToResourceClaimPatchTypeOutput() ResourceClaimPatchTypeOutput {
@@ -707,11 +667,6 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferencePatchOutput) ToResourceClaimConsumerReferencePatchOutput() ResourceClaimConsumerReferencePatchOutput {
 	return o
 }
@@ -769,11 +724,6 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 
 // ResourceClaimConsumerReferencePatchArrayOutput is an output of []ResourceClaimConsumerReferencePatch.
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimConsumerReferencePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimConsumerReferencePatchArrayOutput) ToResourceClaimConsumerReferencePatchArrayOutput() ResourceClaimConsumerReferencePatchArrayOutput {
@@ -836,11 +786,6 @@ func (i ResourceClaimParametersReferencePatchArgs) ToResourceClaimParametersRefe
 
 // ResourceClaimParametersReferencePatchOutput is an output of ResourceClaimParametersReferencePatch.
 type ResourceClaimParametersReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimParametersReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimParametersReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimParametersReferencePatchOutput) ToResourceClaimParametersReferencePatchOutput() ResourceClaimParametersReferencePatchOutput {
@@ -921,11 +866,6 @@ func (i *ptrToResourceClaimParametersReferencePatch) ToResourceClaimParametersRe
 type ResourceClaimParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimParametersReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersReferencePatchPtrOutput) ToResourceClaimParametersReferencePatchPtrOutput() ResourceClaimParametersReferencePatchPtrOutput {
 	return o
 }
@@ -999,11 +939,6 @@ func (i ResourceClaimSchedulingStatusPatchArgs) ToResourceClaimSchedulingStatusP
 type ResourceClaimSchedulingStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSchedulingStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSchedulingStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSchedulingStatusPatchOutput) ToResourceClaimSchedulingStatusPatchOutput() ResourceClaimSchedulingStatusPatchOutput {
 	return o
 }
@@ -1051,11 +986,6 @@ func (i ResourceClaimSchedulingStatusPatchArray) ToResourceClaimSchedulingStatus
 
 // ResourceClaimSchedulingStatusPatchArrayOutput is an output of []ResourceClaimSchedulingStatusPatch.
 type ResourceClaimSchedulingStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSchedulingStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimSchedulingStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSchedulingStatusPatchArrayOutput) ToResourceClaimSchedulingStatusPatchArrayOutput() ResourceClaimSchedulingStatusPatchArrayOutput {
@@ -1118,11 +1048,6 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 
 // ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecPatchOutput) ToResourceClaimSpecPatchOutput() ResourceClaimSpecPatchOutput {
@@ -1201,11 +1126,6 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 
 // ResourceClaimSpecPatchPtrOutput is an output of *ResourceClaimSpecPatch.
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecPatchPtrOutput) ToResourceClaimSpecPatchPtrOutput() ResourceClaimSpecPatchPtrOutput {
@@ -1289,11 +1209,6 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimStatusPatchOutput) ToResourceClaimStatusPatchOutput() ResourceClaimStatusPatchOutput {
 	return o
 }
@@ -1375,11 +1290,6 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 
 // ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPatchPtrOutput) ToResourceClaimStatusPatchPtrOutput() ResourceClaimStatusPatchPtrOutput {
@@ -1468,11 +1378,6 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchTypeOutput) ToResourceClaimTemplatePatchTypeOutput() ResourceClaimTemplatePatchTypeOutput {
 	return o
 }
@@ -1546,11 +1451,6 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateSpecPatchOutput) ToResourceClaimTemplateSpecPatchOutput() ResourceClaimTemplateSpecPatchOutput {
 	return o
 }
@@ -1622,11 +1522,6 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 
 // ResourceClaimTemplateSpecPatchPtrOutput is an output of *ResourceClaimTemplateSpecPatch.
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateSpecPatchPtrOutput) ToResourceClaimTemplateSpecPatchPtrOutput() ResourceClaimTemplateSpecPatchPtrOutput {
@@ -1711,11 +1606,6 @@ func (i ResourceClassPatchTypeArgs) ToResourceClassPatchTypeOutputWithContext(ct
 
 // ResourceClassPatchTypeOutput is an output of ResourceClassPatchType.
 type ResourceClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceClassPatchTypeOutput) ToResourceClassPatchTypeOutput() ResourceClassPatchTypeOutput {
@@ -1809,11 +1699,6 @@ func (i ResourceClassParametersReferencePatchArgs) ToResourceClassParametersRefe
 type ResourceClassParametersReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassParametersReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersReferencePatchOutput) ToResourceClassParametersReferencePatchOutput() ResourceClassParametersReferencePatchOutput {
 	return o
 }
@@ -1895,11 +1780,6 @@ func (i *ptrToResourceClassParametersReferencePatch) ToResourceClassParametersRe
 
 // ResourceClassParametersReferencePatchPtrOutput is an output of *ResourceClassParametersReferencePatch.
 type ResourceClassParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassParametersReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassParametersReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClassParametersReferencePatchPtrOutput) ToResourceClassParametersReferencePatchPtrOutput() ResourceClassParametersReferencePatchPtrOutput {

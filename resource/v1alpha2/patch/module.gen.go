@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -272,4 +274,397 @@ var declarations = impl.Package{
 		{Interface: (*VendorParametersPatchInput)(nil), Value: VendorParametersPatchArgs{}},
 		{Interface: (*VendorParametersPatchArrayInput)(nil), Value: VendorParametersPatchArray(nil)},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodSchedulingContextPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContextPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodSchedulingContextPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodSchedulingContextPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimParametersPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimParametersPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimParametersPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClassPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClassPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassParametersPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClassParametersPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClassParametersPatch)(nil))
+}
+
+//go:noinline
+func (ResourceSlicePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceSlicePatch)(nil))
+}
+
+//go:noinline
+func (ResourceSlicePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceSlicePatch)(nil))
+}
+
+//go:noinline
+func (ResourceSlicePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceSlicePatch)(nil))
+}
+
+//go:noinline
+func (AllocationResultPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (AllocationResultPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (DriverAllocationResultPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DriverAllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (DriverAllocationResultPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DriverAllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (DriverRequestsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DriverRequestsPatch)(nil))
+}
+
+//go:noinline
+func (DriverRequestsPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DriverRequestsPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesAllocationResultPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesAllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesAllocationResultPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesAllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesAttributePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesAttributePatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesAttributePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamedResourcesAttributePatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesFilterPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesFilterPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesFilterPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesFilterPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesInstancePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesInstancePatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesInstancePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamedResourcesInstancePatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesIntSlicePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesIntSlicePatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesIntSlicePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesIntSlicePatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesRequestPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesRequestPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesRequestPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesRequestPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesResourcesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesResourcesPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesResourcesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesResourcesPatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesStringSlicePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedResourcesStringSlicePatch)(nil))
+}
+
+//go:noinline
+func (NamedResourcesStringSlicePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NamedResourcesStringSlicePatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextPatchType)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContextSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodSchedulingContextStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodSchedulingContextStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodSchedulingContextStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimPatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimConsumerReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferencePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimConsumerReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimParametersPatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimParametersReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimParametersReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimParametersReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSchedulingStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSchedulingStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimSchedulingStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassPatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassParametersPatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClassParametersReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClassParametersReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClassParametersReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceFilterPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceFilterPatch)(nil))
+}
+
+//go:noinline
+func (ResourceFilterPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceFilterPatch)(nil))
+}
+
+//go:noinline
+func (ResourceHandlePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceHandlePatch)(nil))
+}
+
+//go:noinline
+func (ResourceHandlePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceHandlePatch)(nil))
+}
+
+//go:noinline
+func (ResourceRequestPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceRequestPatch)(nil))
+}
+
+//go:noinline
+func (ResourceRequestPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceRequestPatch)(nil))
+}
+
+//go:noinline
+func (ResourceSlicePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSlicePatchType)(nil))
+}
+
+//go:noinline
+func (StructuredResourceHandlePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StructuredResourceHandlePatch)(nil))
+}
+
+//go:noinline
+func (StructuredResourceHandlePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StructuredResourceHandlePatch)(nil))
+}
+
+//go:noinline
+func (VendorParametersPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VendorParametersPatch)(nil))
+}
+
+//go:noinline
+func (VendorParametersPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]VendorParametersPatch)(nil))
 }

@@ -103,11 +103,6 @@ func (i *PodSchedulingContextPatch) ToPodSchedulingContextPatchOutputWithContext
 type PodSchedulingContextPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextPatchOutput) ToPodSchedulingContextPatchOutput() PodSchedulingContextPatchOutput {
 	return o
 }
@@ -172,11 +167,6 @@ func (i PodSchedulingContextPatchArray) ToPodSchedulingContextPatchArrayOutputWi
 type PodSchedulingContextPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSchedulingContextPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextPatchArrayOutput) ToPodSchedulingContextPatchArrayOutput() PodSchedulingContextPatchArrayOutput {
 	return o
 }
@@ -219,11 +209,6 @@ func (i PodSchedulingContextPatchMap) ToPodSchedulingContextPatchMapOutputWithCo
 
 // PodSchedulingContextPatchMapOutput is an output of map[string]*PodSchedulingContextPatch.
 type PodSchedulingContextPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSchedulingContextPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextPatchMapOutput) ToPodSchedulingContextPatchMapOutput() PodSchedulingContextPatchMapOutput {
@@ -327,11 +312,6 @@ func (i *ResourceClaimPatch) ToResourceClaimPatchOutputWithContext(ctx context.C
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchOutput) ToResourceClaimPatchOutput() ResourceClaimPatchOutput { return o }
 
 //go:noinline
@@ -394,11 +374,6 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchArrayOutput) ToResourceClaimPatchArrayOutput() ResourceClaimPatchArrayOutput {
 	return o
 }
@@ -441,11 +416,6 @@ func (i ResourceClaimPatchMap) ToResourceClaimPatchMapOutputWithContext(ctx cont
 
 // ResourceClaimPatchMapOutput is an output of map[string]*ResourceClaimPatch.
 type ResourceClaimPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchMapOutput) ToResourceClaimPatchMapOutput() ResourceClaimPatchMapOutput {
@@ -558,11 +528,6 @@ func (i *ResourceClaimParametersPatch) ToResourceClaimParametersPatchOutputWithC
 type ResourceClaimParametersPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimParametersPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersPatchOutput) ToResourceClaimParametersPatchOutput() ResourceClaimParametersPatchOutput {
 	return o
 }
@@ -632,11 +597,6 @@ func (i ResourceClaimParametersPatchArray) ToResourceClaimParametersPatchArrayOu
 type ResourceClaimParametersPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimParametersPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersPatchArrayOutput) ToResourceClaimParametersPatchArrayOutput() ResourceClaimParametersPatchArrayOutput {
 	return o
 }
@@ -679,11 +639,6 @@ func (i ResourceClaimParametersPatchMap) ToResourceClaimParametersPatchMapOutput
 
 // ResourceClaimParametersPatchMapOutput is an output of map[string]*ResourceClaimParametersPatch.
 type ResourceClaimParametersPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimParametersPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimParametersPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimParametersPatchMapOutput) ToResourceClaimParametersPatchMapOutput() ResourceClaimParametersPatchMapOutput {
@@ -790,11 +745,6 @@ func (i *ResourceClaimTemplatePatch) ToResourceClaimTemplatePatchOutputWithConte
 type ResourceClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchOutput) ToResourceClaimTemplatePatchOutput() ResourceClaimTemplatePatchOutput {
 	return o
 }
@@ -854,11 +804,6 @@ func (i ResourceClaimTemplatePatchArray) ToResourceClaimTemplatePatchArrayOutput
 type ResourceClaimTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchArrayOutput) ToResourceClaimTemplatePatchArrayOutput() ResourceClaimTemplatePatchArrayOutput {
 	return o
 }
@@ -901,11 +846,6 @@ func (i ResourceClaimTemplatePatchMap) ToResourceClaimTemplatePatchMapOutputWith
 
 // ResourceClaimTemplatePatchMapOutput is an output of map[string]*ResourceClaimTemplatePatch.
 type ResourceClaimTemplatePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplatePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplatePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplatePatchMapOutput) ToResourceClaimTemplatePatchMapOutput() ResourceClaimTemplatePatchMapOutput {
@@ -1017,11 +957,6 @@ func (i *ResourceClassPatch) ToResourceClassPatchOutputWithContext(ctx context.C
 type ResourceClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassPatchOutput) ToResourceClassPatchOutput() ResourceClassPatchOutput { return o }
 
 //go:noinline
@@ -1094,11 +1029,6 @@ func (i ResourceClassPatchArray) ToResourceClassPatchArrayOutputWithContext(ctx 
 type ResourceClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClassPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassPatchArrayOutput) ToResourceClassPatchArrayOutput() ResourceClassPatchArrayOutput {
 	return o
 }
@@ -1141,11 +1071,6 @@ func (i ResourceClassPatchMap) ToResourceClassPatchMapOutputWithContext(ctx cont
 
 // ResourceClassPatchMapOutput is an output of map[string]*ResourceClassPatch.
 type ResourceClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClassPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClassPatchMapOutput) ToResourceClassPatchMapOutput() ResourceClassPatchMapOutput {
@@ -1258,11 +1183,6 @@ func (i *ResourceClassParametersPatch) ToResourceClassParametersPatchOutputWithC
 type ResourceClassParametersPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassParametersPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersPatchOutput) ToResourceClassParametersPatchOutput() ResourceClassParametersPatchOutput {
 	return o
 }
@@ -1332,11 +1252,6 @@ func (i ResourceClassParametersPatchArray) ToResourceClassParametersPatchArrayOu
 type ResourceClassParametersPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClassParametersPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersPatchArrayOutput) ToResourceClassParametersPatchArrayOutput() ResourceClassParametersPatchArrayOutput {
 	return o
 }
@@ -1379,11 +1294,6 @@ func (i ResourceClassParametersPatchMap) ToResourceClassParametersPatchMapOutput
 
 // ResourceClassParametersPatchMapOutput is an output of map[string]*ResourceClassParametersPatch.
 type ResourceClassParametersPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassParametersPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClassParametersPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClassParametersPatchMapOutput) ToResourceClassParametersPatchMapOutput() ResourceClassParametersPatchMapOutput {
@@ -1492,11 +1402,6 @@ func (i *ResourceSlicePatch) ToResourceSlicePatchOutputWithContext(ctx context.C
 type ResourceSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSlicePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSlicePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceSlicePatchOutput) ToResourceSlicePatchOutput() ResourceSlicePatchOutput { return o }
 
 //go:noinline
@@ -1564,11 +1469,6 @@ func (i ResourceSlicePatchArray) ToResourceSlicePatchArrayOutputWithContext(ctx 
 type ResourceSlicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSlicePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSlicePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceSlicePatchArrayOutput) ToResourceSlicePatchArrayOutput() ResourceSlicePatchArrayOutput {
 	return o
 }
@@ -1611,11 +1511,6 @@ func (i ResourceSlicePatchMap) ToResourceSlicePatchMapOutputWithContext(ctx cont
 
 // ResourceSlicePatchMapOutput is an output of map[string]*ResourceSlicePatch.
 type ResourceSlicePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSlicePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSlicePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSlicePatchMapOutput) ToResourceSlicePatchMapOutput() ResourceSlicePatchMapOutput {

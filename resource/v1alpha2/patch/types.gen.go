@@ -60,11 +60,6 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPatchOutput) ToAllocationResultPatchOutput() AllocationResultPatchOutput {
 	return o
 }
@@ -143,11 +138,6 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPatchPtrOutput) ToAllocationResultPatchPtrOutput() AllocationResultPatchPtrOutput {
 	return o
 }
@@ -221,11 +211,6 @@ func (i DriverAllocationResultPatchArgs) ToDriverAllocationResultPatchOutputWith
 type DriverAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DriverAllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DriverAllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o DriverAllocationResultPatchOutput) ToDriverAllocationResultPatchOutput() DriverAllocationResultPatchOutput {
 	return o
 }
@@ -273,11 +258,6 @@ func (i DriverAllocationResultPatchArray) ToDriverAllocationResultPatchArrayOutp
 
 // DriverAllocationResultPatchArrayOutput is an output of []DriverAllocationResultPatch.
 type DriverAllocationResultPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DriverAllocationResultPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DriverAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o DriverAllocationResultPatchArrayOutput) ToDriverAllocationResultPatchArrayOutput() DriverAllocationResultPatchArrayOutput {
@@ -342,11 +322,6 @@ func (i DriverRequestsPatchArgs) ToDriverRequestsPatchOutputWithContext(ctx cont
 type DriverRequestsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DriverRequestsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DriverRequestsPatch)(nil))
-}
-
-//go:noinline
 func (o DriverRequestsPatchOutput) ToDriverRequestsPatchOutput() DriverRequestsPatchOutput { return o }
 
 //go:noinline
@@ -397,11 +372,6 @@ func (i DriverRequestsPatchArray) ToDriverRequestsPatchArrayOutputWithContext(ct
 
 // DriverRequestsPatchArrayOutput is an output of []DriverRequestsPatch.
 type DriverRequestsPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DriverRequestsPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DriverRequestsPatch)(nil))
-}
 
 //go:noinline
 func (o DriverRequestsPatchArrayOutput) ToDriverRequestsPatchArrayOutput() DriverRequestsPatchArrayOutput {
@@ -456,11 +426,6 @@ func (i NamedResourcesAllocationResultPatchArgs) ToNamedResourcesAllocationResul
 
 // NamedResourcesAllocationResultPatchOutput is an output of NamedResourcesAllocationResultPatch.
 type NamedResourcesAllocationResultPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesAllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesAllocationResultPatchOutput) ToNamedResourcesAllocationResultPatchOutput() NamedResourcesAllocationResultPatchOutput {
@@ -529,11 +494,6 @@ func (i *ptrToNamedResourcesAllocationResultPatch) ToNamedResourcesAllocationRes
 
 // NamedResourcesAllocationResultPatchPtrOutput is an output of *NamedResourcesAllocationResultPatch.
 type NamedResourcesAllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesAllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesAllocationResultPatchPtrOutput) ToNamedResourcesAllocationResultPatchPtrOutput() NamedResourcesAllocationResultPatchPtrOutput {
@@ -623,11 +583,6 @@ func (i NamedResourcesAttributePatchArgs) ToNamedResourcesAttributePatchOutputWi
 type NamedResourcesAttributePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesAttributePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesAttributePatch)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesAttributePatchOutput) ToNamedResourcesAttributePatchOutput() NamedResourcesAttributePatchOutput {
 	return o
 }
@@ -707,11 +662,6 @@ func (i NamedResourcesAttributePatchArray) ToNamedResourcesAttributePatchArrayOu
 type NamedResourcesAttributePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesAttributePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamedResourcesAttributePatch)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesAttributePatchArrayOutput) ToNamedResourcesAttributePatchArrayOutput() NamedResourcesAttributePatchArrayOutput {
 	return o
 }
@@ -764,11 +714,6 @@ func (i NamedResourcesFilterPatchArgs) ToNamedResourcesFilterPatchOutputWithCont
 
 // NamedResourcesFilterPatchOutput is an output of NamedResourcesFilterPatch.
 type NamedResourcesFilterPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesFilterPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesFilterPatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesFilterPatchOutput) ToNamedResourcesFilterPatchOutput() NamedResourcesFilterPatchOutput {
@@ -839,11 +784,6 @@ func (i *ptrToNamedResourcesFilterPatch) ToNamedResourcesFilterPatchPtrOutputWit
 type NamedResourcesFilterPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesFilterPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesFilterPatch)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesFilterPatchPtrOutput) ToNamedResourcesFilterPatchPtrOutput() NamedResourcesFilterPatchPtrOutput {
 	return o
 }
@@ -907,11 +847,6 @@ func (i NamedResourcesInstancePatchArgs) ToNamedResourcesInstancePatchOutputWith
 type NamedResourcesInstancePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesInstancePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesInstancePatch)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesInstancePatchOutput) ToNamedResourcesInstancePatchOutput() NamedResourcesInstancePatchOutput {
 	return o
 }
@@ -959,11 +894,6 @@ func (i NamedResourcesInstancePatchArray) ToNamedResourcesInstancePatchArrayOutp
 
 // NamedResourcesInstancePatchArrayOutput is an output of []NamedResourcesInstancePatch.
 type NamedResourcesInstancePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesInstancePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]NamedResourcesInstancePatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesInstancePatchArrayOutput) ToNamedResourcesInstancePatchArrayOutput() NamedResourcesInstancePatchArrayOutput {
@@ -1018,11 +948,6 @@ func (i NamedResourcesIntSlicePatchArgs) ToNamedResourcesIntSlicePatchOutputWith
 
 // NamedResourcesIntSlicePatchOutput is an output of NamedResourcesIntSlicePatch.
 type NamedResourcesIntSlicePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesIntSlicePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesIntSlicePatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesIntSlicePatchOutput) ToNamedResourcesIntSlicePatchOutput() NamedResourcesIntSlicePatchOutput {
@@ -1093,11 +1018,6 @@ func (i *ptrToNamedResourcesIntSlicePatch) ToNamedResourcesIntSlicePatchPtrOutpu
 type NamedResourcesIntSlicePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesIntSlicePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesIntSlicePatch)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesIntSlicePatchPtrOutput) ToNamedResourcesIntSlicePatchPtrOutput() NamedResourcesIntSlicePatchPtrOutput {
 	return o
 }
@@ -1155,11 +1075,6 @@ func (i NamedResourcesRequestPatchArgs) ToNamedResourcesRequestPatchOutputWithCo
 
 // NamedResourcesRequestPatchOutput is an output of NamedResourcesRequestPatch.
 type NamedResourcesRequestPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesRequestPatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesRequestPatchOutput) ToNamedResourcesRequestPatchOutput() NamedResourcesRequestPatchOutput {
@@ -1230,11 +1145,6 @@ func (i *ptrToNamedResourcesRequestPatch) ToNamedResourcesRequestPatchPtrOutputW
 type NamedResourcesRequestPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesRequestPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesRequestPatch)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesRequestPatchPtrOutput) ToNamedResourcesRequestPatchPtrOutput() NamedResourcesRequestPatchPtrOutput {
 	return o
 }
@@ -1292,11 +1202,6 @@ func (i NamedResourcesResourcesPatchArgs) ToNamedResourcesResourcesPatchOutputWi
 
 // NamedResourcesResourcesPatchOutput is an output of NamedResourcesResourcesPatch.
 type NamedResourcesResourcesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesResourcesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesResourcesPatchOutput) ToNamedResourcesResourcesPatchOutput() NamedResourcesResourcesPatchOutput {
@@ -1367,11 +1272,6 @@ func (i *ptrToNamedResourcesResourcesPatch) ToNamedResourcesResourcesPatchPtrOut
 type NamedResourcesResourcesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NamedResourcesResourcesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesResourcesPatch)(nil))
-}
-
-//go:noinline
 func (o NamedResourcesResourcesPatchPtrOutput) ToNamedResourcesResourcesPatchPtrOutput() NamedResourcesResourcesPatchPtrOutput {
 	return o
 }
@@ -1429,11 +1329,6 @@ func (i NamedResourcesStringSlicePatchArgs) ToNamedResourcesStringSlicePatchOutp
 
 // NamedResourcesStringSlicePatchOutput is an output of NamedResourcesStringSlicePatch.
 type NamedResourcesStringSlicePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesStringSlicePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NamedResourcesStringSlicePatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesStringSlicePatchOutput) ToNamedResourcesStringSlicePatchOutput() NamedResourcesStringSlicePatchOutput {
@@ -1502,11 +1397,6 @@ func (i *ptrToNamedResourcesStringSlicePatch) ToNamedResourcesStringSlicePatchPt
 
 // NamedResourcesStringSlicePatchPtrOutput is an output of *NamedResourcesStringSlicePatch.
 type NamedResourcesStringSlicePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NamedResourcesStringSlicePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NamedResourcesStringSlicePatch)(nil))
-}
 
 //go:noinline
 func (o NamedResourcesStringSlicePatchPtrOutput) ToNamedResourcesStringSlicePatchPtrOutput() NamedResourcesStringSlicePatchPtrOutput {
@@ -1582,11 +1472,6 @@ func (i PodSchedulingContextPatchTypeArgs) ToPodSchedulingContextPatchTypeOutput
 
 // PodSchedulingContextPatchTypeOutput is an output of PodSchedulingContextPatchType.
 type PodSchedulingContextPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextPatchType)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextPatchTypeOutput) ToPodSchedulingContextPatchTypeOutput() PodSchedulingContextPatchTypeOutput {
@@ -1667,11 +1552,6 @@ func (i PodSchedulingContextSpecPatchArgs) ToPodSchedulingContextSpecPatchOutput
 type PodSchedulingContextSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextSpecPatchOutput) ToPodSchedulingContextSpecPatchOutput() PodSchedulingContextSpecPatchOutput {
 	return o
 }
@@ -1745,11 +1625,6 @@ func (i *ptrToPodSchedulingContextSpecPatch) ToPodSchedulingContextSpecPatchPtrO
 type PodSchedulingContextSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextSpecPatchPtrOutput) ToPodSchedulingContextSpecPatchPtrOutput() PodSchedulingContextSpecPatchPtrOutput {
 	return o
 }
@@ -1812,11 +1687,6 @@ func (i PodSchedulingContextStatusPatchArgs) ToPodSchedulingContextStatusPatchOu
 
 // PodSchedulingContextStatusPatchOutput is an output of PodSchedulingContextStatusPatch.
 type PodSchedulingContextStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextStatusPatchOutput) ToPodSchedulingContextStatusPatchOutput() PodSchedulingContextStatusPatchOutput {
@@ -1885,11 +1755,6 @@ func (i *ptrToPodSchedulingContextStatusPatch) ToPodSchedulingContextStatusPatch
 
 // PodSchedulingContextStatusPatchPtrOutput is an output of *PodSchedulingContextStatusPatch.
 type PodSchedulingContextStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextStatusPatchPtrOutput) ToPodSchedulingContextStatusPatchPtrOutput() PodSchedulingContextStatusPatchPtrOutput {
@@ -1965,11 +1830,6 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 
 // ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchTypeOutput) ToResourceClaimPatchTypeOutput() ResourceClaimPatchTypeOutput {
@@ -2058,11 +1918,6 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferencePatchOutput) ToResourceClaimConsumerReferencePatchOutput() ResourceClaimConsumerReferencePatchOutput {
 	return o
 }
@@ -2120,11 +1975,6 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 
 // ResourceClaimConsumerReferencePatchArrayOutput is an output of []ResourceClaimConsumerReferencePatch.
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimConsumerReferencePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimConsumerReferencePatchArrayOutput) ToResourceClaimConsumerReferencePatchArrayOutput() ResourceClaimConsumerReferencePatchArrayOutput {
@@ -2199,11 +2049,6 @@ func (i ResourceClaimParametersPatchTypeArgs) ToResourceClaimParametersPatchType
 
 // ResourceClaimParametersPatchTypeOutput is an output of ResourceClaimParametersPatchType.
 type ResourceClaimParametersPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimParametersPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimParametersPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimParametersPatchTypeOutput) ToResourceClaimParametersPatchTypeOutput() ResourceClaimParametersPatchTypeOutput {
@@ -2293,11 +2138,6 @@ func (i ResourceClaimParametersReferencePatchArgs) ToResourceClaimParametersRefe
 type ResourceClaimParametersReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimParametersReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersReferencePatchOutput) ToResourceClaimParametersReferencePatchOutput() ResourceClaimParametersReferencePatchOutput {
 	return o
 }
@@ -2376,11 +2216,6 @@ func (i *ptrToResourceClaimParametersReferencePatch) ToResourceClaimParametersRe
 type ResourceClaimParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimParametersReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimParametersReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimParametersReferencePatchPtrOutput) ToResourceClaimParametersReferencePatchPtrOutput() ResourceClaimParametersReferencePatchPtrOutput {
 	return o
 }
@@ -2454,11 +2289,6 @@ func (i ResourceClaimSchedulingStatusPatchArgs) ToResourceClaimSchedulingStatusP
 type ResourceClaimSchedulingStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSchedulingStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSchedulingStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSchedulingStatusPatchOutput) ToResourceClaimSchedulingStatusPatchOutput() ResourceClaimSchedulingStatusPatchOutput {
 	return o
 }
@@ -2506,11 +2336,6 @@ func (i ResourceClaimSchedulingStatusPatchArray) ToResourceClaimSchedulingStatus
 
 // ResourceClaimSchedulingStatusPatchArrayOutput is an output of []ResourceClaimSchedulingStatusPatch.
 type ResourceClaimSchedulingStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSchedulingStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimSchedulingStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSchedulingStatusPatchArrayOutput) ToResourceClaimSchedulingStatusPatchArrayOutput() ResourceClaimSchedulingStatusPatchArrayOutput {
@@ -2573,11 +2398,6 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 
 // ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecPatchOutput) ToResourceClaimSpecPatchOutput() ResourceClaimSpecPatchOutput {
@@ -2656,11 +2476,6 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 
 // ResourceClaimSpecPatchPtrOutput is an output of *ResourceClaimSpecPatch.
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecPatchPtrOutput) ToResourceClaimSpecPatchPtrOutput() ResourceClaimSpecPatchPtrOutput {
@@ -2744,11 +2559,6 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimStatusPatchOutput) ToResourceClaimStatusPatchOutput() ResourceClaimStatusPatchOutput {
 	return o
 }
@@ -2830,11 +2640,6 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 
 // ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPatchPtrOutput) ToResourceClaimStatusPatchPtrOutput() ResourceClaimStatusPatchPtrOutput {
@@ -2923,11 +2728,6 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchTypeOutput) ToResourceClaimTemplatePatchTypeOutput() ResourceClaimTemplatePatchTypeOutput {
 	return o
 }
@@ -3001,11 +2801,6 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateSpecPatchOutput) ToResourceClaimTemplateSpecPatchOutput() ResourceClaimTemplateSpecPatchOutput {
 	return o
 }
@@ -3077,11 +2872,6 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 
 // ResourceClaimTemplateSpecPatchPtrOutput is an output of *ResourceClaimTemplateSpecPatch.
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateSpecPatchPtrOutput) ToResourceClaimTemplateSpecPatchPtrOutput() ResourceClaimTemplateSpecPatchPtrOutput {
@@ -3170,11 +2960,6 @@ func (i ResourceClassPatchTypeArgs) ToResourceClassPatchTypeOutputWithContext(ct
 
 // ResourceClassPatchTypeOutput is an output of ResourceClassPatchType.
 type ResourceClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceClassPatchTypeOutput) ToResourceClassPatchTypeOutput() ResourceClassPatchTypeOutput {
@@ -3281,11 +3066,6 @@ func (i ResourceClassParametersPatchTypeArgs) ToResourceClassParametersPatchType
 type ResourceClassParametersPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassParametersPatchType)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersPatchTypeOutput) ToResourceClassParametersPatchTypeOutput() ResourceClassParametersPatchTypeOutput {
 	return o
 }
@@ -3377,11 +3157,6 @@ func (i ResourceClassParametersReferencePatchArgs) ToResourceClassParametersRefe
 type ResourceClassParametersReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClassParametersReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersReferencePatchOutput) ToResourceClassParametersReferencePatchOutput() ResourceClassParametersReferencePatchOutput {
 	return o
 }
@@ -3465,11 +3240,6 @@ func (i *ptrToResourceClassParametersReferencePatch) ToResourceClassParametersRe
 type ResourceClassParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClassParametersReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClassParametersReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClassParametersReferencePatchPtrOutput) ToResourceClassParametersReferencePatchPtrOutput() ResourceClassParametersReferencePatchPtrOutput {
 	return o
 }
@@ -3548,11 +3318,6 @@ func (i ResourceFilterPatchArgs) ToResourceFilterPatchOutputWithContext(ctx cont
 type ResourceFilterPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceFilterPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceFilterPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceFilterPatchOutput) ToResourceFilterPatchOutput() ResourceFilterPatchOutput { return o }
 
 //go:noinline
@@ -3598,11 +3363,6 @@ func (i ResourceFilterPatchArray) ToResourceFilterPatchArrayOutputWithContext(ct
 
 // ResourceFilterPatchArrayOutput is an output of []ResourceFilterPatch.
 type ResourceFilterPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceFilterPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceFilterPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceFilterPatchArrayOutput) ToResourceFilterPatchArrayOutput() ResourceFilterPatchArrayOutput {
@@ -3667,11 +3427,6 @@ func (i ResourceHandlePatchArgs) ToResourceHandlePatchOutputWithContext(ctx cont
 type ResourceHandlePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceHandlePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceHandlePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceHandlePatchOutput) ToResourceHandlePatchOutput() ResourceHandlePatchOutput { return o }
 
 //go:noinline
@@ -3722,11 +3477,6 @@ func (i ResourceHandlePatchArray) ToResourceHandlePatchArrayOutputWithContext(ct
 
 // ResourceHandlePatchArrayOutput is an output of []ResourceHandlePatch.
 type ResourceHandlePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceHandlePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceHandlePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceHandlePatchArrayOutput) ToResourceHandlePatchArrayOutput() ResourceHandlePatchArrayOutput {
@@ -3787,11 +3537,6 @@ func (i ResourceRequestPatchArgs) ToResourceRequestPatchOutputWithContext(ctx co
 type ResourceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceRequestPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceRequestPatchOutput) ToResourceRequestPatchOutput() ResourceRequestPatchOutput {
 	return o
 }
@@ -3839,11 +3584,6 @@ func (i ResourceRequestPatchArray) ToResourceRequestPatchArrayOutputWithContext(
 
 // ResourceRequestPatchArrayOutput is an output of []ResourceRequestPatch.
 type ResourceRequestPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceRequestPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceRequestPatchArrayOutput) ToResourceRequestPatchArrayOutput() ResourceRequestPatchArrayOutput {
@@ -3918,11 +3658,6 @@ func (i ResourceSlicePatchTypeArgs) ToResourceSlicePatchTypeOutputWithContext(ct
 
 // ResourceSlicePatchTypeOutput is an output of ResourceSlicePatchType.
 type ResourceSlicePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSlicePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSlicePatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceSlicePatchTypeOutput) ToResourceSlicePatchTypeOutput() ResourceSlicePatchTypeOutput {
@@ -4016,11 +3751,6 @@ func (i StructuredResourceHandlePatchArgs) ToStructuredResourceHandlePatchOutput
 type StructuredResourceHandlePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StructuredResourceHandlePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StructuredResourceHandlePatch)(nil))
-}
-
-//go:noinline
 func (o StructuredResourceHandlePatchOutput) ToStructuredResourceHandlePatchOutput() StructuredResourceHandlePatchOutput {
 	return o
 }
@@ -4104,11 +3834,6 @@ func (i *ptrToStructuredResourceHandlePatch) ToStructuredResourceHandlePatchPtrO
 type StructuredResourceHandlePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StructuredResourceHandlePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StructuredResourceHandlePatch)(nil))
-}
-
-//go:noinline
 func (o StructuredResourceHandlePatchPtrOutput) ToStructuredResourceHandlePatchPtrOutput() StructuredResourceHandlePatchPtrOutput {
 	return o
 }
@@ -4187,11 +3912,6 @@ func (i VendorParametersPatchArgs) ToVendorParametersPatchOutputWithContext(ctx 
 type VendorParametersPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VendorParametersPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VendorParametersPatch)(nil))
-}
-
-//go:noinline
 func (o VendorParametersPatchOutput) ToVendorParametersPatchOutput() VendorParametersPatchOutput {
 	return o
 }
@@ -4239,11 +3959,6 @@ func (i VendorParametersPatchArray) ToVendorParametersPatchArrayOutputWithContex
 
 // VendorParametersPatchArrayOutput is an output of []VendorParametersPatch.
 type VendorParametersPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VendorParametersPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]VendorParametersPatch)(nil))
-}
 
 //go:noinline
 func (o VendorParametersPatchArrayOutput) ToVendorParametersPatchArrayOutput() VendorParametersPatchArrayOutput {

@@ -97,11 +97,6 @@ func (i *DeviceClassPatch) ToDeviceClassPatchOutputWithContext(ctx context.Conte
 type DeviceClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceClassPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassPatchOutput) ToDeviceClassPatchOutput() DeviceClassPatchOutput { return o }
 
 //go:noinline
@@ -159,11 +154,6 @@ func (i DeviceClassPatchArray) ToDeviceClassPatchArrayOutputWithContext(ctx cont
 type DeviceClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceClassPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassPatchArrayOutput) ToDeviceClassPatchArrayOutput() DeviceClassPatchArrayOutput {
 	return o
 }
@@ -206,11 +196,6 @@ func (i DeviceClassPatchMap) ToDeviceClassPatchMapOutputWithContext(ctx context.
 
 // DeviceClassPatchMapOutput is an output of map[string]*DeviceClassPatch.
 type DeviceClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceClassPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClassPatchMapOutput) ToDeviceClassPatchMapOutput() DeviceClassPatchMapOutput { return o }
@@ -318,11 +303,6 @@ func (i *DeviceTaintRulePatch) ToDeviceTaintRulePatchOutputWithContext(ctx conte
 type DeviceTaintRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRulePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRulePatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRulePatchOutput) ToDeviceTaintRulePatchOutput() DeviceTaintRulePatchOutput {
 	return o
 }
@@ -387,11 +367,6 @@ func (i DeviceTaintRulePatchArray) ToDeviceTaintRulePatchArrayOutputWithContext(
 type DeviceTaintRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceTaintRulePatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRulePatchArrayOutput) ToDeviceTaintRulePatchArrayOutput() DeviceTaintRulePatchArrayOutput {
 	return o
 }
@@ -434,11 +409,6 @@ func (i DeviceTaintRulePatchMap) ToDeviceTaintRulePatchMapOutputWithContext(ctx 
 
 // DeviceTaintRulePatchMapOutput is an output of map[string]*DeviceTaintRulePatch.
 type DeviceTaintRulePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRulePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceTaintRulePatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRulePatchMapOutput) ToDeviceTaintRulePatchMapOutput() DeviceTaintRulePatchMapOutput {
@@ -546,11 +516,6 @@ func (i *PodSchedulingContextPatch) ToPodSchedulingContextPatchOutputWithContext
 type PodSchedulingContextPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextPatchOutput) ToPodSchedulingContextPatchOutput() PodSchedulingContextPatchOutput {
 	return o
 }
@@ -615,11 +580,6 @@ func (i PodSchedulingContextPatchArray) ToPodSchedulingContextPatchArrayOutputWi
 type PodSchedulingContextPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodSchedulingContextPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextPatchArrayOutput) ToPodSchedulingContextPatchArrayOutput() PodSchedulingContextPatchArrayOutput {
 	return o
 }
@@ -662,11 +622,6 @@ func (i PodSchedulingContextPatchMap) ToPodSchedulingContextPatchMapOutputWithCo
 
 // PodSchedulingContextPatchMapOutput is an output of map[string]*PodSchedulingContextPatch.
 type PodSchedulingContextPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodSchedulingContextPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextPatchMapOutput) ToPodSchedulingContextPatchMapOutput() PodSchedulingContextPatchMapOutput {
@@ -770,11 +725,6 @@ func (i *ResourceClaimPatch) ToResourceClaimPatchOutputWithContext(ctx context.C
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchOutput) ToResourceClaimPatchOutput() ResourceClaimPatchOutput { return o }
 
 //go:noinline
@@ -837,11 +787,6 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchArrayOutput) ToResourceClaimPatchArrayOutput() ResourceClaimPatchArrayOutput {
 	return o
 }
@@ -884,11 +829,6 @@ func (i ResourceClaimPatchMap) ToResourceClaimPatchMapOutputWithContext(ctx cont
 
 // ResourceClaimPatchMapOutput is an output of map[string]*ResourceClaimPatch.
 type ResourceClaimPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchMapOutput) ToResourceClaimPatchMapOutput() ResourceClaimPatchMapOutput {
@@ -995,11 +935,6 @@ func (i *ResourceClaimTemplatePatch) ToResourceClaimTemplatePatchOutputWithConte
 type ResourceClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchOutput) ToResourceClaimTemplatePatchOutput() ResourceClaimTemplatePatchOutput {
 	return o
 }
@@ -1059,11 +994,6 @@ func (i ResourceClaimTemplatePatchArray) ToResourceClaimTemplatePatchArrayOutput
 type ResourceClaimTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchArrayOutput) ToResourceClaimTemplatePatchArrayOutput() ResourceClaimTemplatePatchArrayOutput {
 	return o
 }
@@ -1106,11 +1036,6 @@ func (i ResourceClaimTemplatePatchMap) ToResourceClaimTemplatePatchMapOutputWith
 
 // ResourceClaimTemplatePatchMapOutput is an output of map[string]*ResourceClaimTemplatePatch.
 type ResourceClaimTemplatePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplatePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplatePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplatePatchMapOutput) ToResourceClaimTemplatePatchMapOutput() ResourceClaimTemplatePatchMapOutput {
@@ -1222,11 +1147,6 @@ func (i *ResourcePoolStatusRequestPatch) ToResourcePoolStatusRequestPatchOutputW
 type ResourcePoolStatusRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolStatusRequestPatch)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestPatchOutput) ToResourcePoolStatusRequestPatchOutput() ResourcePoolStatusRequestPatchOutput {
 	return o
 }
@@ -1291,11 +1211,6 @@ func (i ResourcePoolStatusRequestPatchArray) ToResourcePoolStatusRequestPatchArr
 type ResourcePoolStatusRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourcePoolStatusRequestPatch)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestPatchArrayOutput) ToResourcePoolStatusRequestPatchArrayOutput() ResourcePoolStatusRequestPatchArrayOutput {
 	return o
 }
@@ -1338,11 +1253,6 @@ func (i ResourcePoolStatusRequestPatchMap) ToResourcePoolStatusRequestPatchMapOu
 
 // ResourcePoolStatusRequestPatchMapOutput is an output of map[string]*ResourcePoolStatusRequestPatch.
 type ResourcePoolStatusRequestPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourcePoolStatusRequestPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestPatchMapOutput) ToResourcePoolStatusRequestPatchMapOutput() ResourcePoolStatusRequestPatchMapOutput {
@@ -1445,11 +1355,6 @@ func (i *ResourceSlicePatch) ToResourceSlicePatchOutputWithContext(ctx context.C
 type ResourceSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSlicePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSlicePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceSlicePatchOutput) ToResourceSlicePatchOutput() ResourceSlicePatchOutput { return o }
 
 //go:noinline
@@ -1507,11 +1412,6 @@ func (i ResourceSlicePatchArray) ToResourceSlicePatchArrayOutputWithContext(ctx 
 type ResourceSlicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSlicePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSlicePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceSlicePatchArrayOutput) ToResourceSlicePatchArrayOutput() ResourceSlicePatchArrayOutput {
 	return o
 }
@@ -1554,11 +1454,6 @@ func (i ResourceSlicePatchMap) ToResourceSlicePatchMapOutputWithContext(ctx cont
 
 // ResourceSlicePatchMapOutput is an output of map[string]*ResourceSlicePatch.
 type ResourceSlicePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSlicePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSlicePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSlicePatchMapOutput) ToResourceSlicePatchMapOutput() ResourceSlicePatchMapOutput {

@@ -61,11 +61,6 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPatchOutput) ToAllocationResultPatchOutput() AllocationResultPatchOutput {
 	return o
 }
@@ -144,11 +139,6 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o AllocationResultPatchPtrOutput) ToAllocationResultPatchPtrOutput() AllocationResultPatchPtrOutput {
 	return o
 }
@@ -218,11 +208,6 @@ func (i BasicDevicePatchArgs) ToBasicDevicePatchOutputWithContext(ctx context.Co
 
 // BasicDevicePatchOutput is an output of BasicDevicePatch.
 type BasicDevicePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BasicDevicePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicDevicePatch)(nil))
-}
 
 //go:noinline
 func (o BasicDevicePatchOutput) ToBasicDevicePatchOutput() BasicDevicePatchOutput { return o }
@@ -296,11 +281,6 @@ func (i *ptrToBasicDevicePatch) ToBasicDevicePatchPtrOutputWithContext(ctx conte
 type BasicDevicePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicDevicePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicDevicePatch)(nil))
-}
-
-//go:noinline
 func (o BasicDevicePatchPtrOutput) ToBasicDevicePatchPtrOutput() BasicDevicePatchPtrOutput { return o }
 
 //go:noinline
@@ -361,11 +341,6 @@ func (i CELDeviceSelectorPatchArgs) ToCELDeviceSelectorPatchOutputWithContext(ct
 
 // CELDeviceSelectorPatchOutput is an output of CELDeviceSelectorPatch.
 type CELDeviceSelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CELDeviceSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CELDeviceSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o CELDeviceSelectorPatchOutput) ToCELDeviceSelectorPatchOutput() CELDeviceSelectorPatchOutput {
@@ -436,11 +411,6 @@ func (i *ptrToCELDeviceSelectorPatch) ToCELDeviceSelectorPatchPtrOutputWithConte
 type CELDeviceSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CELDeviceSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CELDeviceSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o CELDeviceSelectorPatchPtrOutput) ToCELDeviceSelectorPatchPtrOutput() CELDeviceSelectorPatchPtrOutput {
 	return o
 }
@@ -502,9 +472,6 @@ func (i DevicePatchArgs) ToDevicePatchOutputWithContext(ctx context.Context) Dev
 type DevicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DevicePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*DevicePatch)(nil)) }
-
-//go:noinline
 func (o DevicePatchOutput) ToDevicePatchOutput() DevicePatchOutput { return o }
 
 //go:noinline
@@ -548,9 +515,6 @@ func (i DevicePatchArray) ToDevicePatchArrayOutputWithContext(ctx context.Contex
 
 // DevicePatchArrayOutput is an output of []DevicePatch.
 type DevicePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DevicePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]DevicePatch)(nil)) }
 
 //go:noinline
 func (o DevicePatchArrayOutput) ToDevicePatchArrayOutput() DevicePatchArrayOutput { return o }
@@ -613,11 +577,6 @@ func (i DeviceAllocationConfigurationPatchArgs) ToDeviceAllocationConfigurationP
 type DeviceAllocationConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAllocationConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceAllocationConfigurationPatchOutput) ToDeviceAllocationConfigurationPatchOutput() DeviceAllocationConfigurationPatchOutput {
 	return o
 }
@@ -670,11 +629,6 @@ func (i DeviceAllocationConfigurationPatchArray) ToDeviceAllocationConfiguration
 
 // DeviceAllocationConfigurationPatchArrayOutput is an output of []DeviceAllocationConfigurationPatch.
 type DeviceAllocationConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceAllocationConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationConfigurationPatchArrayOutput) ToDeviceAllocationConfigurationPatchArrayOutput() DeviceAllocationConfigurationPatchArrayOutput {
@@ -733,11 +687,6 @@ func (i DeviceAllocationResultPatchArgs) ToDeviceAllocationResultPatchOutputWith
 
 // DeviceAllocationResultPatchOutput is an output of DeviceAllocationResultPatch.
 type DeviceAllocationResultPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPatchOutput) ToDeviceAllocationResultPatchOutput() DeviceAllocationResultPatchOutput {
@@ -811,11 +760,6 @@ func (i *ptrToDeviceAllocationResultPatch) ToDeviceAllocationResultPatchPtrOutpu
 
 // DeviceAllocationResultPatchPtrOutput is an output of *DeviceAllocationResultPatch.
 type DeviceAllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPatchPtrOutput) ToDeviceAllocationResultPatchPtrOutput() DeviceAllocationResultPatchPtrOutput {
@@ -894,11 +838,6 @@ func (i DeviceAttributePatchArgs) ToDeviceAttributePatchOutputWithContext(ctx co
 type DeviceAttributePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAttributePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAttributePatch)(nil))
-}
-
-//go:noinline
 func (o DeviceAttributePatchOutput) ToDeviceAttributePatchOutput() DeviceAttributePatchOutput {
 	return o
 }
@@ -972,11 +911,6 @@ func (i DeviceClaimPatchArgs) ToDeviceClaimPatchOutputWithContext(ctx context.Co
 
 // DeviceClaimPatchOutput is an output of DeviceClaimPatch.
 type DeviceClaimPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimPatchOutput) ToDeviceClaimPatchOutput() DeviceClaimPatchOutput { return o }
@@ -1055,11 +989,6 @@ func (i *ptrToDeviceClaimPatch) ToDeviceClaimPatchPtrOutputWithContext(ctx conte
 type DeviceClaimPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimPatchPtrOutput) ToDeviceClaimPatchPtrOutput() DeviceClaimPatchPtrOutput { return o }
 
 //go:noinline
@@ -1131,11 +1060,6 @@ func (i DeviceClaimConfigurationPatchArgs) ToDeviceClaimConfigurationPatchOutput
 type DeviceClaimConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimConfigurationPatchOutput) ToDeviceClaimConfigurationPatchOutput() DeviceClaimConfigurationPatchOutput {
 	return o
 }
@@ -1183,11 +1107,6 @@ func (i DeviceClaimConfigurationPatchArray) ToDeviceClaimConfigurationPatchArray
 
 // DeviceClaimConfigurationPatchArrayOutput is an output of []DeviceClaimConfigurationPatch.
 type DeviceClaimConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClaimConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimConfigurationPatchArrayOutput) ToDeviceClaimConfigurationPatchArrayOutput() DeviceClaimConfigurationPatchArrayOutput {
@@ -1254,11 +1173,6 @@ func (i DeviceClassPatchTypeArgs) ToDeviceClassPatchTypeOutputWithContext(ctx co
 
 // DeviceClassPatchTypeOutput is an output of DeviceClassPatchType.
 type DeviceClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassPatchType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassPatchTypeOutput) ToDeviceClassPatchTypeOutput() DeviceClassPatchTypeOutput {
@@ -1330,11 +1244,6 @@ func (i DeviceClassConfigurationPatchArgs) ToDeviceClassConfigurationPatchOutput
 type DeviceClassConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassConfigurationPatchOutput) ToDeviceClassConfigurationPatchOutput() DeviceClassConfigurationPatchOutput {
 	return o
 }
@@ -1377,11 +1286,6 @@ func (i DeviceClassConfigurationPatchArray) ToDeviceClassConfigurationPatchArray
 
 // DeviceClassConfigurationPatchArrayOutput is an output of []DeviceClassConfigurationPatch.
 type DeviceClassConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClassConfigurationPatchArrayOutput) ToDeviceClassConfigurationPatchArrayOutput() DeviceClassConfigurationPatchArrayOutput {
@@ -1444,11 +1348,6 @@ func (i DeviceClassSpecPatchArgs) ToDeviceClassSpecPatchOutputWithContext(ctx co
 
 // DeviceClassSpecPatchOutput is an output of DeviceClassSpecPatch.
 type DeviceClassSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClassSpecPatchOutput) ToDeviceClassSpecPatchOutput() DeviceClassSpecPatchOutput {
@@ -1529,11 +1428,6 @@ func (i *ptrToDeviceClassSpecPatch) ToDeviceClassSpecPatchPtrOutputWithContext(c
 type DeviceClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceClassSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassSpecPatchPtrOutput) ToDeviceClassSpecPatchPtrOutput() DeviceClassSpecPatchPtrOutput {
 	return o
 }
@@ -1607,11 +1501,6 @@ func (i DeviceConstraintPatchArgs) ToDeviceConstraintPatchOutputWithContext(ctx 
 type DeviceConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceConstraintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceConstraintPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceConstraintPatchOutput) ToDeviceConstraintPatchOutput() DeviceConstraintPatchOutput {
 	return o
 }
@@ -1659,11 +1548,6 @@ func (i DeviceConstraintPatchArray) ToDeviceConstraintPatchArrayOutputWithContex
 
 // DeviceConstraintPatchArrayOutput is an output of []DeviceConstraintPatch.
 type DeviceConstraintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceConstraintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceConstraintPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceConstraintPatchArrayOutput) ToDeviceConstraintPatchArrayOutput() DeviceConstraintPatchArrayOutput {
@@ -1740,11 +1624,6 @@ func (i DeviceRequestPatchArgs) ToDeviceRequestPatchOutputWithContext(ctx contex
 type DeviceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestPatchOutput) ToDeviceRequestPatchOutput() DeviceRequestPatchOutput { return o }
 
 //go:noinline
@@ -1810,11 +1689,6 @@ func (i DeviceRequestPatchArray) ToDeviceRequestPatchArrayOutputWithContext(ctx 
 
 // DeviceRequestPatchArrayOutput is an output of []DeviceRequestPatch.
 type DeviceRequestPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceRequestPatchArrayOutput) ToDeviceRequestPatchArrayOutput() DeviceRequestPatchArrayOutput {
@@ -1883,11 +1757,6 @@ func (i DeviceRequestAllocationResultPatchArgs) ToDeviceRequestAllocationResultP
 type DeviceRequestAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestAllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) ToDeviceRequestAllocationResultPatchOutput() DeviceRequestAllocationResultPatchOutput {
 	return o
 }
@@ -1947,11 +1816,6 @@ func (i DeviceRequestAllocationResultPatchArray) ToDeviceRequestAllocationResult
 type DeviceRequestAllocationResultPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestAllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultPatchArrayOutput) ToDeviceRequestAllocationResultPatchArrayOutput() DeviceRequestAllocationResultPatchArrayOutput {
 	return o
 }
@@ -2006,11 +1870,6 @@ func (i DeviceSelectorPatchArgs) ToDeviceSelectorPatchOutputWithContext(ctx cont
 type DeviceSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceSelectorPatchOutput) ToDeviceSelectorPatchOutput() DeviceSelectorPatchOutput { return o }
 
 //go:noinline
@@ -2051,11 +1910,6 @@ func (i DeviceSelectorPatchArray) ToDeviceSelectorPatchArrayOutputWithContext(ct
 
 // DeviceSelectorPatchArrayOutput is an output of []DeviceSelectorPatch.
 type DeviceSelectorPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSelectorPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceSelectorPatchArrayOutput) ToDeviceSelectorPatchArrayOutput() DeviceSelectorPatchArrayOutput {
@@ -2120,11 +1974,6 @@ func (i DeviceTaintPatchArgs) ToDeviceTaintPatchOutputWithContext(ctx context.Co
 
 // DeviceTaintPatchOutput is an output of DeviceTaintPatch.
 type DeviceTaintPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintPatchOutput) ToDeviceTaintPatchOutput() DeviceTaintPatchOutput { return o }
@@ -2206,11 +2055,6 @@ func (i *ptrToDeviceTaintPatch) ToDeviceTaintPatchPtrOutputWithContext(ctx conte
 
 // DeviceTaintPatchPtrOutput is an output of *DeviceTaintPatch.
 type DeviceTaintPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintPatchPtrOutput) ToDeviceTaintPatchPtrOutput() DeviceTaintPatchPtrOutput { return o }
@@ -2301,11 +2145,6 @@ func (i DeviceTaintRulePatchTypeArgs) ToDeviceTaintRulePatchTypeOutputWithContex
 type DeviceTaintRulePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRulePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRulePatchType)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRulePatchTypeOutput) ToDeviceTaintRulePatchTypeOutput() DeviceTaintRulePatchTypeOutput {
 	return o
 }
@@ -2384,11 +2223,6 @@ func (i DeviceTaintRuleSpecPatchArgs) ToDeviceTaintRuleSpecPatchOutputWithContex
 type DeviceTaintRuleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleSpecPatchOutput) ToDeviceTaintRuleSpecPatchOutput() DeviceTaintRuleSpecPatchOutput {
 	return o
 }
@@ -2462,11 +2296,6 @@ func (i *ptrToDeviceTaintRuleSpecPatch) ToDeviceTaintRuleSpecPatchPtrOutputWithC
 type DeviceTaintRuleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRuleSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleSpecPatchPtrOutput) ToDeviceTaintRuleSpecPatchPtrOutput() DeviceTaintRuleSpecPatchPtrOutput {
 	return o
 }
@@ -2529,11 +2358,6 @@ func (i DeviceTaintRuleStatusPatchArgs) ToDeviceTaintRuleStatusPatchOutputWithCo
 
 // DeviceTaintRuleStatusPatchOutput is an output of DeviceTaintRuleStatusPatch.
 type DeviceTaintRuleStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRuleStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintRuleStatusPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRuleStatusPatchOutput) ToDeviceTaintRuleStatusPatchOutput() DeviceTaintRuleStatusPatchOutput {
@@ -2604,11 +2428,6 @@ func (i *ptrToDeviceTaintRuleStatusPatch) ToDeviceTaintRuleStatusPatchPtrOutputW
 type DeviceTaintRuleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRuleStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRuleStatusPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRuleStatusPatchPtrOutput) ToDeviceTaintRuleStatusPatchPtrOutput() DeviceTaintRuleStatusPatchPtrOutput {
 	return o
 }
@@ -2674,11 +2493,6 @@ func (i DeviceTaintSelectorPatchArgs) ToDeviceTaintSelectorPatchOutputWithContex
 
 // DeviceTaintSelectorPatchOutput is an output of DeviceTaintSelectorPatch.
 type DeviceTaintSelectorPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintSelectorPatchOutput) ToDeviceTaintSelectorPatchOutput() DeviceTaintSelectorPatchOutput {
@@ -2759,11 +2573,6 @@ func (i *ptrToDeviceTaintSelectorPatch) ToDeviceTaintSelectorPatchPtrOutputWithC
 type DeviceTaintSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintSelectorPatchPtrOutput) ToDeviceTaintSelectorPatchPtrOutput() DeviceTaintSelectorPatchPtrOutput {
 	return o
 }
@@ -2837,11 +2646,6 @@ func (i OpaqueDeviceConfigurationPatchArgs) ToOpaqueDeviceConfigurationPatchOutp
 type OpaqueDeviceConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (OpaqueDeviceConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*OpaqueDeviceConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o OpaqueDeviceConfigurationPatchOutput) ToOpaqueDeviceConfigurationPatchOutput() OpaqueDeviceConfigurationPatchOutput {
 	return o
 }
@@ -2913,11 +2717,6 @@ func (i *ptrToOpaqueDeviceConfigurationPatch) ToOpaqueDeviceConfigurationPatchPt
 
 // OpaqueDeviceConfigurationPatchPtrOutput is an output of *OpaqueDeviceConfigurationPatch.
 type OpaqueDeviceConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*OpaqueDeviceConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationPatchPtrOutput) ToOpaqueDeviceConfigurationPatchPtrOutput() OpaqueDeviceConfigurationPatchPtrOutput {
@@ -2996,11 +2795,6 @@ func (i PartitionTypeStatusPatchArgs) ToPartitionTypeStatusPatchOutputWithContex
 type PartitionTypeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PartitionTypeStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PartitionTypeStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PartitionTypeStatusPatchOutput) ToPartitionTypeStatusPatchOutput() PartitionTypeStatusPatchOutput {
 	return o
 }
@@ -3058,11 +2852,6 @@ func (i PartitionTypeStatusPatchArray) ToPartitionTypeStatusPatchArrayOutputWith
 
 // PartitionTypeStatusPatchArrayOutput is an output of []PartitionTypeStatusPatch.
 type PartitionTypeStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PartitionTypeStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PartitionTypeStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PartitionTypeStatusPatchArrayOutput) ToPartitionTypeStatusPatchArrayOutput() PartitionTypeStatusPatchArrayOutput {
@@ -3133,11 +2922,6 @@ func (i PodSchedulingContextPatchTypeArgs) ToPodSchedulingContextPatchTypeOutput
 
 // PodSchedulingContextPatchTypeOutput is an output of PodSchedulingContextPatchType.
 type PodSchedulingContextPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextPatchType)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextPatchTypeOutput) ToPodSchedulingContextPatchTypeOutput() PodSchedulingContextPatchTypeOutput {
@@ -3218,11 +3002,6 @@ func (i PodSchedulingContextSpecPatchArgs) ToPodSchedulingContextSpecPatchOutput
 type PodSchedulingContextSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextSpecPatchOutput) ToPodSchedulingContextSpecPatchOutput() PodSchedulingContextSpecPatchOutput {
 	return o
 }
@@ -3296,11 +3075,6 @@ func (i *ptrToPodSchedulingContextSpecPatch) ToPodSchedulingContextSpecPatchPtrO
 type PodSchedulingContextSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodSchedulingContextSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodSchedulingContextSpecPatchPtrOutput) ToPodSchedulingContextSpecPatchPtrOutput() PodSchedulingContextSpecPatchPtrOutput {
 	return o
 }
@@ -3363,11 +3137,6 @@ func (i PodSchedulingContextStatusPatchArgs) ToPodSchedulingContextStatusPatchOu
 
 // PodSchedulingContextStatusPatchOutput is an output of PodSchedulingContextStatusPatch.
 type PodSchedulingContextStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodSchedulingContextStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextStatusPatchOutput) ToPodSchedulingContextStatusPatchOutput() PodSchedulingContextStatusPatchOutput {
@@ -3436,11 +3205,6 @@ func (i *ptrToPodSchedulingContextStatusPatch) ToPodSchedulingContextStatusPatch
 
 // PodSchedulingContextStatusPatchPtrOutput is an output of *PodSchedulingContextStatusPatch.
 type PodSchedulingContextStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodSchedulingContextStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodSchedulingContextStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodSchedulingContextStatusPatchPtrOutput) ToPodSchedulingContextStatusPatchPtrOutput() PodSchedulingContextStatusPatchPtrOutput {
@@ -3544,9 +3308,6 @@ func (i PoolStatusPatchArgs) ToPoolStatusPatchOutputWithContext(ctx context.Cont
 type PoolStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PoolStatusPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PoolStatusPatch)(nil)) }
-
-//go:noinline
 func (o PoolStatusPatchOutput) ToPoolStatusPatchOutput() PoolStatusPatchOutput { return o }
 
 //go:noinline
@@ -3642,11 +3403,6 @@ func (i PoolStatusPatchArray) ToPoolStatusPatchArrayOutputWithContext(ctx contex
 type PoolStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PoolStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PoolStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PoolStatusPatchArrayOutput) ToPoolStatusPatchArrayOutput() PoolStatusPatchArrayOutput {
 	return o
 }
@@ -3715,11 +3471,6 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 
 // ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchTypeOutput) ToResourceClaimPatchTypeOutput() ResourceClaimPatchTypeOutput {
@@ -3808,11 +3559,6 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferencePatchOutput) ToResourceClaimConsumerReferencePatchOutput() ResourceClaimConsumerReferencePatchOutput {
 	return o
 }
@@ -3870,11 +3616,6 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 
 // ResourceClaimConsumerReferencePatchArrayOutput is an output of []ResourceClaimConsumerReferencePatch.
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimConsumerReferencePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReferencePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimConsumerReferencePatchArrayOutput) ToResourceClaimConsumerReferencePatchArrayOutput() ResourceClaimConsumerReferencePatchArrayOutput {
@@ -3935,11 +3676,6 @@ func (i ResourceClaimSchedulingStatusPatchArgs) ToResourceClaimSchedulingStatusP
 type ResourceClaimSchedulingStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSchedulingStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSchedulingStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSchedulingStatusPatchOutput) ToResourceClaimSchedulingStatusPatchOutput() ResourceClaimSchedulingStatusPatchOutput {
 	return o
 }
@@ -3987,11 +3723,6 @@ func (i ResourceClaimSchedulingStatusPatchArray) ToResourceClaimSchedulingStatus
 
 // ResourceClaimSchedulingStatusPatchArrayOutput is an output of []ResourceClaimSchedulingStatusPatch.
 type ResourceClaimSchedulingStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSchedulingStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimSchedulingStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSchedulingStatusPatchArrayOutput) ToResourceClaimSchedulingStatusPatchArrayOutput() ResourceClaimSchedulingStatusPatchArrayOutput {
@@ -4050,11 +3781,6 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 
 // ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecPatchOutput) ToResourceClaimSpecPatchOutput() ResourceClaimSpecPatchOutput {
@@ -4130,11 +3856,6 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSpecPatchPtrOutput) ToResourceClaimSpecPatchPtrOutput() ResourceClaimSpecPatchPtrOutput {
 	return o
 }
@@ -4205,11 +3926,6 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 
 // ResourceClaimStatusPatchOutput is an output of ResourceClaimStatusPatch.
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPatchOutput) ToResourceClaimStatusPatchOutput() ResourceClaimStatusPatchOutput {
@@ -4288,11 +4004,6 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 
 // ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPatchPtrOutput) ToResourceClaimStatusPatchPtrOutput() ResourceClaimStatusPatchPtrOutput {
@@ -4376,11 +4087,6 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchTypeOutput) ToResourceClaimTemplatePatchTypeOutput() ResourceClaimTemplatePatchTypeOutput {
 	return o
 }
@@ -4452,11 +4158,6 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 
 // ResourceClaimTemplateSpecPatchOutput is an output of ResourceClaimTemplateSpecPatch.
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateSpecPatchOutput) ToResourceClaimTemplateSpecPatchOutput() ResourceClaimTemplateSpecPatchOutput {
@@ -4532,11 +4233,6 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateSpecPatchPtrOutput) ToResourceClaimTemplateSpecPatchPtrOutput() ResourceClaimTemplateSpecPatchPtrOutput {
 	return o
 }
@@ -4607,11 +4303,6 @@ func (i ResourcePoolPatchArgs) ToResourcePoolPatchOutputWithContext(ctx context.
 
 // ResourcePoolPatchOutput is an output of ResourcePoolPatch.
 type ResourcePoolPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolPatchOutput) ToResourcePoolPatchOutput() ResourcePoolPatchOutput { return o }
@@ -4688,11 +4379,6 @@ func (i *ptrToResourcePoolPatch) ToResourcePoolPatchPtrOutputWithContext(ctx con
 
 // ResourcePoolPatchPtrOutput is an output of *ResourcePoolPatch.
 type ResourcePoolPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolPatchPtrOutput) ToResourcePoolPatchPtrOutput() ResourcePoolPatchPtrOutput {
@@ -4778,11 +4464,6 @@ func (i ResourcePoolStatusRequestPatchTypeArgs) ToResourcePoolStatusRequestPatch
 
 // ResourcePoolStatusRequestPatchTypeOutput is an output of ResourcePoolStatusRequestPatchType.
 type ResourcePoolStatusRequestPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolStatusRequestPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestPatchTypeOutput) ToResourcePoolStatusRequestPatchTypeOutput() ResourcePoolStatusRequestPatchTypeOutput {
@@ -4871,11 +4552,6 @@ func (i ResourcePoolStatusRequestSpecPatchArgs) ToResourcePoolStatusRequestSpecP
 type ResourcePoolStatusRequestSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolStatusRequestSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestSpecPatchOutput) ToResourcePoolStatusRequestSpecPatchOutput() ResourcePoolStatusRequestSpecPatchOutput {
 	return o
 }
@@ -4957,11 +4633,6 @@ func (i *ptrToResourcePoolStatusRequestSpecPatch) ToResourcePoolStatusRequestSpe
 
 // ResourcePoolStatusRequestSpecPatchPtrOutput is an output of *ResourcePoolStatusRequestSpecPatch.
 type ResourcePoolStatusRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolStatusRequestSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestSpecPatchPtrOutput) ToResourcePoolStatusRequestSpecPatchPtrOutput() ResourcePoolStatusRequestSpecPatchPtrOutput {
@@ -5046,11 +4717,6 @@ func (i ResourcePoolStatusRequestStatusPatchArgs) ToResourcePoolStatusRequestSta
 type ResourcePoolStatusRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourcePoolStatusRequestStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolStatusRequestStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ResourcePoolStatusRequestStatusPatchOutput) ToResourcePoolStatusRequestStatusPatchOutput() ResourcePoolStatusRequestStatusPatchOutput {
 	return o
 }
@@ -5127,11 +4793,6 @@ func (i *ptrToResourcePoolStatusRequestStatusPatch) ToResourcePoolStatusRequestS
 
 // ResourcePoolStatusRequestStatusPatchPtrOutput is an output of *ResourcePoolStatusRequestStatusPatch.
 type ResourcePoolStatusRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolStatusRequestStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolStatusRequestStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolStatusRequestStatusPatchPtrOutput) ToResourcePoolStatusRequestStatusPatchPtrOutput() ResourcePoolStatusRequestStatusPatchPtrOutput {
@@ -5213,11 +4874,6 @@ func (i ResourceSlicePatchTypeArgs) ToResourceSlicePatchTypeOutputWithContext(ct
 
 // ResourceSlicePatchTypeOutput is an output of ResourceSlicePatchType.
 type ResourceSlicePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSlicePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSlicePatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceSlicePatchTypeOutput) ToResourceSlicePatchTypeOutput() ResourceSlicePatchTypeOutput {
@@ -5307,11 +4963,6 @@ func (i ResourceSliceSpecPatchArgs) ToResourceSliceSpecPatchOutputWithContext(ct
 
 // ResourceSliceSpecPatchOutput is an output of ResourceSliceSpecPatch.
 type ResourceSliceSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecPatchOutput) ToResourceSliceSpecPatchOutput() ResourceSliceSpecPatchOutput {
@@ -5405,11 +5056,6 @@ func (i *ptrToResourceSliceSpecPatch) ToResourceSliceSpecPatchPtrOutputWithConte
 
 // ResourceSliceSpecPatchPtrOutput is an output of *ResourceSliceSpecPatch.
 type ResourceSliceSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSliceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecPatchPtrOutput) ToResourceSliceSpecPatchPtrOutput() ResourceSliceSpecPatchPtrOutput {
@@ -5508,11 +5154,6 @@ func (i ShareableCapacityStatusPatchArgs) ToShareableCapacityStatusPatchOutputWi
 type ShareableCapacityStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ShareableCapacityStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ShareableCapacityStatusPatch)(nil))
-}
-
-//go:noinline
 func (o ShareableCapacityStatusPatchOutput) ToShareableCapacityStatusPatchOutput() ShareableCapacityStatusPatchOutput {
 	return o
 }
@@ -5570,11 +5211,6 @@ func (i ShareableCapacityStatusPatchArray) ToShareableCapacityStatusPatchArrayOu
 
 // ShareableCapacityStatusPatchArrayOutput is an output of []ShareableCapacityStatusPatch.
 type ShareableCapacityStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShareableCapacityStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ShareableCapacityStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ShareableCapacityStatusPatchArrayOutput) ToShareableCapacityStatusPatchArrayOutput() ShareableCapacityStatusPatchArrayOutput {
@@ -5637,11 +5273,6 @@ func (i ShareableSummaryStatusPatchArgs) ToShareableSummaryStatusPatchOutputWith
 
 // ShareableSummaryStatusPatchOutput is an output of ShareableSummaryStatusPatch.
 type ShareableSummaryStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShareableSummaryStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ShareableSummaryStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ShareableSummaryStatusPatchOutput) ToShareableSummaryStatusPatchOutput() ShareableSummaryStatusPatchOutput {
@@ -5720,11 +5351,6 @@ func (i *ptrToShareableSummaryStatusPatch) ToShareableSummaryStatusPatchPtrOutpu
 
 // ShareableSummaryStatusPatchPtrOutput is an output of *ShareableSummaryStatusPatch.
 type ShareableSummaryStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ShareableSummaryStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ShareableSummaryStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ShareableSummaryStatusPatchPtrOutput) ToShareableSummaryStatusPatchPtrOutput() ShareableSummaryStatusPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -263,4 +265,444 @@ var declarations = impl.Package{
 		{Interface: (*ResourceSliceSpecPatchInput)(nil), Value: ResourceSliceSpecPatchArgs{}},
 		{Interface: (*ResourceSliceSpecPatchPtrInput)(nil), Value: ResourceSliceSpecPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (DeviceClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceClassPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*DeviceClassPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*DeviceClassPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceClaimTemplatePatch)(nil))
+}
+
+//go:noinline
+func (ResourceSlicePatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceSlicePatch)(nil))
+}
+
+//go:noinline
+func (ResourceSlicePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*ResourceSlicePatch)(nil))
+}
+
+//go:noinline
+func (ResourceSlicePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*ResourceSlicePatch)(nil))
+}
+
+//go:noinline
+func (AllocatedDeviceStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocatedDeviceStatusPatch)(nil))
+}
+
+//go:noinline
+func (AllocatedDeviceStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]AllocatedDeviceStatusPatch)(nil))
+}
+
+//go:noinline
+func (AllocationResultPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (AllocationResultPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (BasicDevicePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*BasicDevicePatch)(nil))
+}
+
+//go:noinline
+func (BasicDevicePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*BasicDevicePatch)(nil))
+}
+
+//go:noinline
+func (CELDeviceSelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CELDeviceSelectorPatch)(nil))
+}
+
+//go:noinline
+func (CELDeviceSelectorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CELDeviceSelectorPatch)(nil))
+}
+
+//go:noinline
+func (CapacityRequestPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CapacityRequestPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CapacityRequestPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CapacityRequestPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CapacityRequestPolicyRangePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CapacityRequestPolicyRangePatch)(nil))
+}
+
+//go:noinline
+func (CapacityRequestPolicyRangePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CapacityRequestPolicyRangePatch)(nil))
+}
+
+//go:noinline
+func (CapacityRequirementsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CapacityRequirementsPatch)(nil))
+}
+
+//go:noinline
+func (CapacityRequirementsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CapacityRequirementsPatch)(nil))
+}
+
+//go:noinline
+func (CounterPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterPatch)(nil)) }
+
+//go:noinline
+func (CounterSetPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterSetPatch)(nil)) }
+
+//go:noinline
+func (CounterSetPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CounterSetPatch)(nil))
+}
+
+//go:noinline
+func (DevicePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*DevicePatch)(nil)) }
+
+//go:noinline
+func (DevicePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]DevicePatch)(nil)) }
+
+//go:noinline
+func (DeviceAllocationConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceAllocationConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationConfigurationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceAllocationConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationResultPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceAllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (DeviceAllocationResultPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceAllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (DeviceAttributePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceAttributePatch)(nil))
+}
+
+//go:noinline
+func (DeviceCapacityPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceCapacityPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClaimPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClaimPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClaimPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceClaimPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClaimConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClaimConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClaimConfigurationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceClaimConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClassPatchType)(nil))
+}
+
+//go:noinline
+func (DeviceClassConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClassConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClassConfigurationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceClassConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClassSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceClassSpecPatch)(nil))
+}
+
+//go:noinline
+func (DeviceClassSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DeviceClassSpecPatch)(nil))
+}
+
+//go:noinline
+func (DeviceConstraintPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceConstraintPatch)(nil))
+}
+
+//go:noinline
+func (DeviceConstraintPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceConstraintPatch)(nil))
+}
+
+//go:noinline
+func (DeviceCounterConsumptionPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceCounterConsumptionPatch)(nil))
+}
+
+//go:noinline
+func (DeviceCounterConsumptionPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceCounterConsumptionPatch)(nil))
+}
+
+//go:noinline
+func (DeviceDerivedAttributePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceDerivedAttributePatch)(nil))
+}
+
+//go:noinline
+func (DeviceDerivedAttributePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceDerivedAttributePatch)(nil))
+}
+
+//go:noinline
+func (DeviceRequestPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceRequestPatch)(nil))
+}
+
+//go:noinline
+func (DeviceRequestPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceRequestPatch)(nil))
+}
+
+//go:noinline
+func (DeviceRequestAllocationResultPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceRequestAllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (DeviceRequestAllocationResultPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceRequestAllocationResultPatch)(nil))
+}
+
+//go:noinline
+func (DeviceSelectorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceSelectorPatch)(nil))
+}
+
+//go:noinline
+func (DeviceSelectorPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceSelectorPatch)(nil))
+}
+
+//go:noinline
+func (DeviceSubRequestPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceSubRequestPatch)(nil))
+}
+
+//go:noinline
+func (DeviceSubRequestPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceSubRequestPatch)(nil))
+}
+
+//go:noinline
+func (DeviceTaintPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTaintPatch)(nil))
+}
+
+//go:noinline
+func (DeviceTaintPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceTaintPatch)(nil))
+}
+
+//go:noinline
+func (DeviceTolerationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DeviceTolerationPatch)(nil))
+}
+
+//go:noinline
+func (DeviceTolerationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]DeviceTolerationPatch)(nil))
+}
+
+//go:noinline
+func (NetworkDeviceDataPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NetworkDeviceDataPatch)(nil))
+}
+
+//go:noinline
+func (NetworkDeviceDataPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NetworkDeviceDataPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableMappingPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableMappingPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableMappingPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeAllocatableMappingPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableOverheadPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableOverheadPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableOverheadPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*NodeAllocatableOverheadPatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableResourcePatch)(nil))
+}
+
+//go:noinline
+func (NodeAllocatableResourceMappingPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*NodeAllocatableResourceMappingPatch)(nil))
+}
+
+//go:noinline
+func (OpaqueDeviceConfigurationPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*OpaqueDeviceConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (OpaqueDeviceConfigurationPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*OpaqueDeviceConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimPatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimConsumerReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimConsumerReferencePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]ResourceClaimConsumerReferencePatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplatePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceClaimTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceClaimTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceClaimTemplateSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourcePoolPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourcePoolPatch)(nil))
+}
+
+//go:noinline
+func (ResourcePoolPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourcePoolPatch)(nil))
+}
+
+//go:noinline
+func (ResourceSlicePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSlicePatchType)(nil))
+}
+
+//go:noinline
+func (ResourceSliceSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*ResourceSliceSpecPatch)(nil))
+}
+
+//go:noinline
+func (ResourceSliceSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*ResourceSliceSpecPatch)(nil))
 }

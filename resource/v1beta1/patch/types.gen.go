@@ -77,11 +77,6 @@ func (i AllocatedDeviceStatusPatchArgs) ToAllocatedDeviceStatusPatchOutputWithCo
 type AllocatedDeviceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocatedDeviceStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocatedDeviceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o AllocatedDeviceStatusPatchOutput) ToAllocatedDeviceStatusPatchOutput() AllocatedDeviceStatusPatchOutput {
 	return o
 }
@@ -156,11 +151,6 @@ func (i AllocatedDeviceStatusPatchArray) ToAllocatedDeviceStatusPatchArrayOutput
 type AllocatedDeviceStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllocatedDeviceStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]AllocatedDeviceStatusPatch)(nil))
-}
-
-//go:noinline
 func (o AllocatedDeviceStatusPatchArrayOutput) ToAllocatedDeviceStatusPatchArrayOutput() AllocatedDeviceStatusPatchArrayOutput {
 	return o
 }
@@ -221,11 +211,6 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 
 // AllocationResultPatchOutput is an output of AllocationResultPatch.
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o AllocationResultPatchOutput) ToAllocationResultPatchOutput() AllocationResultPatchOutput {
@@ -304,11 +289,6 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 
 // AllocationResultPatchPtrOutput is an output of *AllocationResultPatch.
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o AllocationResultPatchPtrOutput) ToAllocationResultPatchPtrOutput() AllocationResultPatchPtrOutput {
@@ -424,11 +404,6 @@ func (i BasicDevicePatchArgs) ToBasicDevicePatchOutputWithContext(ctx context.Co
 
 // BasicDevicePatchOutput is an output of BasicDevicePatch.
 type BasicDevicePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BasicDevicePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicDevicePatch)(nil))
-}
 
 //go:noinline
 func (o BasicDevicePatchOutput) ToBasicDevicePatchOutput() BasicDevicePatchOutput { return o }
@@ -557,11 +532,6 @@ func (i *ptrToBasicDevicePatch) ToBasicDevicePatchPtrOutputWithContext(ctx conte
 type BasicDevicePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicDevicePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicDevicePatch)(nil))
-}
-
-//go:noinline
 func (o BasicDevicePatchPtrOutput) ToBasicDevicePatchPtrOutput() BasicDevicePatchPtrOutput { return o }
 
 //go:noinline
@@ -679,11 +649,6 @@ func (i CELDeviceSelectorPatchArgs) ToCELDeviceSelectorPatchOutputWithContext(ct
 type CELDeviceSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CELDeviceSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CELDeviceSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o CELDeviceSelectorPatchOutput) ToCELDeviceSelectorPatchOutput() CELDeviceSelectorPatchOutput {
 	return o
 }
@@ -752,11 +717,6 @@ func (i *ptrToCELDeviceSelectorPatch) ToCELDeviceSelectorPatchPtrOutputWithConte
 type CELDeviceSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CELDeviceSelectorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CELDeviceSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o CELDeviceSelectorPatchPtrOutput) ToCELDeviceSelectorPatchPtrOutput() CELDeviceSelectorPatchPtrOutput {
 	return o
 }
@@ -822,11 +782,6 @@ func (i CapacityRequestPolicyPatchArgs) ToCapacityRequestPolicyPatchOutputWithCo
 
 // CapacityRequestPolicyPatchOutput is an output of CapacityRequestPolicyPatch.
 type CapacityRequestPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequestPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequestPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CapacityRequestPolicyPatchOutput) ToCapacityRequestPolicyPatchOutput() CapacityRequestPolicyPatchOutput {
@@ -907,11 +862,6 @@ func (i *ptrToCapacityRequestPolicyPatch) ToCapacityRequestPolicyPatchPtrOutputW
 type CapacityRequestPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequestPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequestPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o CapacityRequestPolicyPatchPtrOutput) ToCapacityRequestPolicyPatchPtrOutput() CapacityRequestPolicyPatchPtrOutput {
 	return o
 }
@@ -987,11 +937,6 @@ func (i CapacityRequestPolicyRangePatchArgs) ToCapacityRequestPolicyRangePatchOu
 
 // CapacityRequestPolicyRangePatchOutput is an output of CapacityRequestPolicyRangePatch.
 type CapacityRequestPolicyRangePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequestPolicyRangePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequestPolicyRangePatch)(nil))
-}
 
 //go:noinline
 func (o CapacityRequestPolicyRangePatchOutput) ToCapacityRequestPolicyRangePatchOutput() CapacityRequestPolicyRangePatchOutput {
@@ -1072,11 +1017,6 @@ func (i *ptrToCapacityRequestPolicyRangePatch) ToCapacityRequestPolicyRangePatch
 type CapacityRequestPolicyRangePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequestPolicyRangePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequestPolicyRangePatch)(nil))
-}
-
-//go:noinline
 func (o CapacityRequestPolicyRangePatchPtrOutput) ToCapacityRequestPolicyRangePatchPtrOutput() CapacityRequestPolicyRangePatchPtrOutput {
 	return o
 }
@@ -1144,11 +1084,6 @@ func (i CapacityRequirementsPatchArgs) ToCapacityRequirementsPatchOutputWithCont
 
 // CapacityRequirementsPatchOutput is an output of CapacityRequirementsPatch.
 type CapacityRequirementsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CapacityRequirementsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CapacityRequirementsPatch)(nil))
-}
 
 //go:noinline
 func (o CapacityRequirementsPatchOutput) ToCapacityRequirementsPatchOutput() CapacityRequirementsPatchOutput {
@@ -1219,11 +1154,6 @@ func (i *ptrToCapacityRequirementsPatch) ToCapacityRequirementsPatchPtrOutputWit
 type CapacityRequirementsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CapacityRequirementsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CapacityRequirementsPatch)(nil))
-}
-
-//go:noinline
 func (o CapacityRequirementsPatchPtrOutput) ToCapacityRequirementsPatchPtrOutput() CapacityRequirementsPatchPtrOutput {
 	return o
 }
@@ -1281,9 +1211,6 @@ func (i CounterPatchArgs) ToCounterPatchOutputWithContext(ctx context.Context) C
 type CounterPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CounterPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterPatch)(nil)) }
-
-//go:noinline
 func (o CounterPatchOutput) ToCounterPatchOutput() CounterPatchOutput { return o }
 
 //go:noinline
@@ -1338,9 +1265,6 @@ func (i CounterSetPatchArgs) ToCounterSetPatchOutputWithContext(ctx context.Cont
 type CounterSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CounterSetPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*CounterSetPatch)(nil)) }
-
-//go:noinline
 func (o CounterSetPatchOutput) ToCounterSetPatchOutput() CounterSetPatchOutput { return o }
 
 //go:noinline
@@ -1384,11 +1308,6 @@ func (i CounterSetPatchArray) ToCounterSetPatchArrayOutputWithContext(ctx contex
 
 // CounterSetPatchArrayOutput is an output of []CounterSetPatch.
 type CounterSetPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CounterSetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CounterSetPatch)(nil))
-}
 
 //go:noinline
 func (o CounterSetPatchArrayOutput) ToCounterSetPatchArrayOutput() CounterSetPatchArrayOutput {
@@ -1447,9 +1366,6 @@ func (i DevicePatchArgs) ToDevicePatchOutputWithContext(ctx context.Context) Dev
 type DevicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DevicePatchOutput) ElementType() reflect.Type { return impl.ElemOf((*DevicePatch)(nil)) }
-
-//go:noinline
 func (o DevicePatchOutput) ToDevicePatchOutput() DevicePatchOutput { return o }
 
 //go:noinline
@@ -1493,9 +1409,6 @@ func (i DevicePatchArray) ToDevicePatchArrayOutputWithContext(ctx context.Contex
 
 // DevicePatchArrayOutput is an output of []DevicePatch.
 type DevicePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DevicePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]DevicePatch)(nil)) }
 
 //go:noinline
 func (o DevicePatchArrayOutput) ToDevicePatchArrayOutput() DevicePatchArrayOutput { return o }
@@ -1558,11 +1471,6 @@ func (i DeviceAllocationConfigurationPatchArgs) ToDeviceAllocationConfigurationP
 type DeviceAllocationConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceAllocationConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceAllocationConfigurationPatchOutput) ToDeviceAllocationConfigurationPatchOutput() DeviceAllocationConfigurationPatchOutput {
 	return o
 }
@@ -1615,11 +1523,6 @@ func (i DeviceAllocationConfigurationPatchArray) ToDeviceAllocationConfiguration
 
 // DeviceAllocationConfigurationPatchArrayOutput is an output of []DeviceAllocationConfigurationPatch.
 type DeviceAllocationConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceAllocationConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationConfigurationPatchArrayOutput) ToDeviceAllocationConfigurationPatchArrayOutput() DeviceAllocationConfigurationPatchArrayOutput {
@@ -1678,11 +1581,6 @@ func (i DeviceAllocationResultPatchArgs) ToDeviceAllocationResultPatchOutputWith
 
 // DeviceAllocationResultPatchOutput is an output of DeviceAllocationResultPatch.
 type DeviceAllocationResultPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPatchOutput) ToDeviceAllocationResultPatchOutput() DeviceAllocationResultPatchOutput {
@@ -1756,11 +1654,6 @@ func (i *ptrToDeviceAllocationResultPatch) ToDeviceAllocationResultPatchPtrOutpu
 
 // DeviceAllocationResultPatchPtrOutput is an output of *DeviceAllocationResultPatch.
 type DeviceAllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAllocationResultPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceAllocationResultPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAllocationResultPatchPtrOutput) ToDeviceAllocationResultPatchPtrOutput() DeviceAllocationResultPatchPtrOutput {
@@ -1853,11 +1746,6 @@ func (i DeviceAttributePatchArgs) ToDeviceAttributePatchOutputWithContext(ctx co
 
 // DeviceAttributePatchOutput is an output of DeviceAttributePatch.
 type DeviceAttributePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceAttributePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceAttributePatch)(nil))
-}
 
 //go:noinline
 func (o DeviceAttributePatchOutput) ToDeviceAttributePatchOutput() DeviceAttributePatchOutput {
@@ -1953,11 +1841,6 @@ func (i DeviceCapacityPatchArgs) ToDeviceCapacityPatchOutputWithContext(ctx cont
 type DeviceCapacityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceCapacityPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCapacityPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceCapacityPatchOutput) ToDeviceCapacityPatchOutput() DeviceCapacityPatchOutput { return o }
 
 //go:noinline
@@ -2019,11 +1902,6 @@ func (i DeviceClaimPatchArgs) ToDeviceClaimPatchOutputWithContext(ctx context.Co
 
 // DeviceClaimPatchOutput is an output of DeviceClaimPatch.
 type DeviceClaimPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimPatchOutput) ToDeviceClaimPatchOutput() DeviceClaimPatchOutput { return o }
@@ -2102,11 +1980,6 @@ func (i *ptrToDeviceClaimPatch) ToDeviceClaimPatchPtrOutputWithContext(ctx conte
 type DeviceClaimPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimPatchPtrOutput) ToDeviceClaimPatchPtrOutput() DeviceClaimPatchPtrOutput { return o }
 
 //go:noinline
@@ -2178,11 +2051,6 @@ func (i DeviceClaimConfigurationPatchArgs) ToDeviceClaimConfigurationPatchOutput
 type DeviceClaimConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClaimConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClaimConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClaimConfigurationPatchOutput) ToDeviceClaimConfigurationPatchOutput() DeviceClaimConfigurationPatchOutput {
 	return o
 }
@@ -2230,11 +2098,6 @@ func (i DeviceClaimConfigurationPatchArray) ToDeviceClaimConfigurationPatchArray
 
 // DeviceClaimConfigurationPatchArrayOutput is an output of []DeviceClaimConfigurationPatch.
 type DeviceClaimConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClaimConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClaimConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClaimConfigurationPatchArrayOutput) ToDeviceClaimConfigurationPatchArrayOutput() DeviceClaimConfigurationPatchArrayOutput {
@@ -2301,11 +2164,6 @@ func (i DeviceClassPatchTypeArgs) ToDeviceClassPatchTypeOutputWithContext(ctx co
 
 // DeviceClassPatchTypeOutput is an output of DeviceClassPatchType.
 type DeviceClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassPatchType)(nil))
-}
 
 //go:noinline
 func (o DeviceClassPatchTypeOutput) ToDeviceClassPatchTypeOutput() DeviceClassPatchTypeOutput {
@@ -2377,11 +2235,6 @@ func (i DeviceClassConfigurationPatchArgs) ToDeviceClassConfigurationPatchOutput
 type DeviceClassConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassConfigurationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassConfigurationPatchOutput) ToDeviceClassConfigurationPatchOutput() DeviceClassConfigurationPatchOutput {
 	return o
 }
@@ -2424,11 +2277,6 @@ func (i DeviceClassConfigurationPatchArray) ToDeviceClassConfigurationPatchArray
 
 // DeviceClassConfigurationPatchArrayOutput is an output of []DeviceClassConfigurationPatch.
 type DeviceClassConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassConfigurationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceClassConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClassConfigurationPatchArrayOutput) ToDeviceClassConfigurationPatchArrayOutput() DeviceClassConfigurationPatchArrayOutput {
@@ -2491,11 +2339,6 @@ func (i DeviceClassSpecPatchArgs) ToDeviceClassSpecPatchOutputWithContext(ctx co
 
 // DeviceClassSpecPatchOutput is an output of DeviceClassSpecPatch.
 type DeviceClassSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceClassSpecPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClassSpecPatchOutput) ToDeviceClassSpecPatchOutput() DeviceClassSpecPatchOutput {
@@ -2576,11 +2419,6 @@ func (i *ptrToDeviceClassSpecPatch) ToDeviceClassSpecPatchPtrOutputWithContext(c
 type DeviceClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceClassSpecPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassSpecPatchPtrOutput) ToDeviceClassSpecPatchPtrOutput() DeviceClassSpecPatchPtrOutput {
 	return o
 }
@@ -2658,11 +2496,6 @@ func (i DeviceConstraintPatchArgs) ToDeviceConstraintPatchOutputWithContext(ctx 
 type DeviceConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceConstraintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceConstraintPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceConstraintPatchOutput) ToDeviceConstraintPatchOutput() DeviceConstraintPatchOutput {
 	return o
 }
@@ -2715,11 +2548,6 @@ func (i DeviceConstraintPatchArray) ToDeviceConstraintPatchArrayOutputWithContex
 
 // DeviceConstraintPatchArrayOutput is an output of []DeviceConstraintPatch.
 type DeviceConstraintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceConstraintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceConstraintPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceConstraintPatchArrayOutput) ToDeviceConstraintPatchArrayOutput() DeviceConstraintPatchArrayOutput {
@@ -2784,11 +2612,6 @@ func (i DeviceCounterConsumptionPatchArgs) ToDeviceCounterConsumptionPatchOutput
 type DeviceCounterConsumptionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceCounterConsumptionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceCounterConsumptionPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceCounterConsumptionPatchOutput) ToDeviceCounterConsumptionPatchOutput() DeviceCounterConsumptionPatchOutput {
 	return o
 }
@@ -2841,11 +2664,6 @@ func (i DeviceCounterConsumptionPatchArray) ToDeviceCounterConsumptionPatchArray
 
 // DeviceCounterConsumptionPatchArrayOutput is an output of []DeviceCounterConsumptionPatch.
 type DeviceCounterConsumptionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceCounterConsumptionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceCounterConsumptionPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceCounterConsumptionPatchArrayOutput) ToDeviceCounterConsumptionPatchArrayOutput() DeviceCounterConsumptionPatchArrayOutput {
@@ -2906,11 +2724,6 @@ func (i DeviceDerivedAttributePatchArgs) ToDeviceDerivedAttributePatchOutputWith
 type DeviceDerivedAttributePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceDerivedAttributePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceDerivedAttributePatch)(nil))
-}
-
-//go:noinline
 func (o DeviceDerivedAttributePatchOutput) ToDeviceDerivedAttributePatchOutput() DeviceDerivedAttributePatchOutput {
 	return o
 }
@@ -2958,11 +2771,6 @@ func (i DeviceDerivedAttributePatchArray) ToDeviceDerivedAttributePatchArrayOutp
 
 // DeviceDerivedAttributePatchArrayOutput is an output of []DeviceDerivedAttributePatch.
 type DeviceDerivedAttributePatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceDerivedAttributePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceDerivedAttributePatch)(nil))
-}
 
 //go:noinline
 func (o DeviceDerivedAttributePatchArrayOutput) ToDeviceDerivedAttributePatchArrayOutput() DeviceDerivedAttributePatchArrayOutput {
@@ -3055,11 +2863,6 @@ func (i DeviceRequestPatchArgs) ToDeviceRequestPatchOutputWithContext(ctx contex
 type DeviceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestPatchOutput) ToDeviceRequestPatchOutput() DeviceRequestPatchOutput { return o }
 
 //go:noinline
@@ -3145,11 +2948,6 @@ func (i DeviceRequestPatchArray) ToDeviceRequestPatchArrayOutputWithContext(ctx 
 
 // DeviceRequestPatchArrayOutput is an output of []DeviceRequestPatch.
 type DeviceRequestPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceRequestPatchArrayOutput) ToDeviceRequestPatchArrayOutput() DeviceRequestPatchArrayOutput {
@@ -3246,11 +3044,6 @@ func (i DeviceRequestAllocationResultPatchArgs) ToDeviceRequestAllocationResultP
 type DeviceRequestAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceRequestAllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) ToDeviceRequestAllocationResultPatchOutput() DeviceRequestAllocationResultPatchOutput {
 	return o
 }
@@ -3345,11 +3138,6 @@ func (i DeviceRequestAllocationResultPatchArray) ToDeviceRequestAllocationResult
 type DeviceRequestAllocationResultPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceRequestAllocationResultPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceRequestAllocationResultPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceRequestAllocationResultPatchArrayOutput) ToDeviceRequestAllocationResultPatchArrayOutput() DeviceRequestAllocationResultPatchArrayOutput {
 	return o
 }
@@ -3404,11 +3192,6 @@ func (i DeviceSelectorPatchArgs) ToDeviceSelectorPatchOutputWithContext(ctx cont
 type DeviceSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSelectorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSelectorPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceSelectorPatchOutput) ToDeviceSelectorPatchOutput() DeviceSelectorPatchOutput { return o }
 
 //go:noinline
@@ -3449,11 +3232,6 @@ func (i DeviceSelectorPatchArray) ToDeviceSelectorPatchArrayOutputWithContext(ct
 
 // DeviceSelectorPatchArrayOutput is an output of []DeviceSelectorPatch.
 type DeviceSelectorPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceSelectorPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSelectorPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceSelectorPatchArrayOutput) ToDeviceSelectorPatchArrayOutput() DeviceSelectorPatchArrayOutput {
@@ -3538,11 +3316,6 @@ func (i DeviceSubRequestPatchArgs) ToDeviceSubRequestPatchOutputWithContext(ctx 
 type DeviceSubRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSubRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceSubRequestPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceSubRequestPatchOutput) ToDeviceSubRequestPatchOutput() DeviceSubRequestPatchOutput {
 	return o
 }
@@ -3622,11 +3395,6 @@ func (i DeviceSubRequestPatchArray) ToDeviceSubRequestPatchArrayOutputWithContex
 type DeviceSubRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceSubRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceSubRequestPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceSubRequestPatchArrayOutput) ToDeviceSubRequestPatchArrayOutput() DeviceSubRequestPatchArrayOutput {
 	return o
 }
@@ -3691,11 +3459,6 @@ func (i DeviceTaintPatchArgs) ToDeviceTaintPatchOutputWithContext(ctx context.Co
 type DeviceTaintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTaintPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintPatchOutput) ToDeviceTaintPatchOutput() DeviceTaintPatchOutput { return o }
 
 //go:noinline
@@ -3751,11 +3514,6 @@ func (i DeviceTaintPatchArray) ToDeviceTaintPatchArrayOutputWithContext(ctx cont
 
 // DeviceTaintPatchArrayOutput is an output of []DeviceTaintPatch.
 type DeviceTaintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTaintPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintPatchArrayOutput) ToDeviceTaintPatchArrayOutput() DeviceTaintPatchArrayOutput {
@@ -3828,11 +3586,6 @@ func (i DeviceTolerationPatchArgs) ToDeviceTolerationPatchOutputWithContext(ctx 
 type DeviceTolerationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTolerationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DeviceTolerationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTolerationPatchOutput) ToDeviceTolerationPatchOutput() DeviceTolerationPatchOutput {
 	return o
 }
@@ -3897,11 +3650,6 @@ func (i DeviceTolerationPatchArray) ToDeviceTolerationPatchArrayOutputWithContex
 type DeviceTolerationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTolerationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]DeviceTolerationPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTolerationPatchArrayOutput) ToDeviceTolerationPatchArrayOutput() DeviceTolerationPatchArrayOutput {
 	return o
 }
@@ -3962,11 +3710,6 @@ func (i NetworkDeviceDataPatchArgs) ToNetworkDeviceDataPatchOutputWithContext(ct
 
 // NetworkDeviceDataPatchOutput is an output of NetworkDeviceDataPatch.
 type NetworkDeviceDataPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NetworkDeviceDataPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NetworkDeviceDataPatch)(nil))
-}
 
 //go:noinline
 func (o NetworkDeviceDataPatchOutput) ToNetworkDeviceDataPatchOutput() NetworkDeviceDataPatchOutput {
@@ -4047,11 +3790,6 @@ func (i *ptrToNetworkDeviceDataPatch) ToNetworkDeviceDataPatchPtrOutputWithConte
 type NetworkDeviceDataPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NetworkDeviceDataPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NetworkDeviceDataPatch)(nil))
-}
-
-//go:noinline
 func (o NetworkDeviceDataPatchPtrOutput) ToNetworkDeviceDataPatchPtrOutput() NetworkDeviceDataPatchPtrOutput {
 	return o
 }
@@ -4127,11 +3865,6 @@ func (i NodeAllocatableMappingPatchArgs) ToNodeAllocatableMappingPatchOutputWith
 
 // NodeAllocatableMappingPatchOutput is an output of NodeAllocatableMappingPatch.
 type NodeAllocatableMappingPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableMappingPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableMappingPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableMappingPatchOutput) ToNodeAllocatableMappingPatchOutput() NodeAllocatableMappingPatchOutput {
@@ -4212,11 +3945,6 @@ func (i *ptrToNodeAllocatableMappingPatch) ToNodeAllocatableMappingPatchPtrOutpu
 type NodeAllocatableMappingPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableMappingPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAllocatableMappingPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableMappingPatchPtrOutput) ToNodeAllocatableMappingPatchPtrOutput() NodeAllocatableMappingPatchPtrOutput {
 	return o
 }
@@ -4288,11 +4016,6 @@ func (i NodeAllocatableOverheadPatchArgs) ToNodeAllocatableOverheadPatchOutputWi
 
 // NodeAllocatableOverheadPatchOutput is an output of NodeAllocatableOverheadPatch.
 type NodeAllocatableOverheadPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (NodeAllocatableOverheadPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableOverheadPatch)(nil))
-}
 
 //go:noinline
 func (o NodeAllocatableOverheadPatchOutput) ToNodeAllocatableOverheadPatchOutput() NodeAllocatableOverheadPatchOutput {
@@ -4368,11 +4091,6 @@ func (i *ptrToNodeAllocatableOverheadPatch) ToNodeAllocatableOverheadPatchPtrOut
 type NodeAllocatableOverheadPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableOverheadPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*NodeAllocatableOverheadPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableOverheadPatchPtrOutput) ToNodeAllocatableOverheadPatchPtrOutput() NodeAllocatableOverheadPatchPtrOutput {
 	return o
 }
@@ -4441,11 +4159,6 @@ func (i NodeAllocatableResourcePatchArgs) ToNodeAllocatableResourcePatchOutputWi
 type NodeAllocatableResourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResourcePatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourcePatchOutput) ToNodeAllocatableResourcePatchOutput() NodeAllocatableResourcePatchOutput {
 	return o
 }
@@ -4509,11 +4222,6 @@ func (i NodeAllocatableResourceMappingPatchArgs) ToNodeAllocatableResourceMappin
 type NodeAllocatableResourceMappingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (NodeAllocatableResourceMappingPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*NodeAllocatableResourceMappingPatch)(nil))
-}
-
-//go:noinline
 func (o NodeAllocatableResourceMappingPatchOutput) ToNodeAllocatableResourceMappingPatchOutput() NodeAllocatableResourceMappingPatchOutput {
 	return o
 }
@@ -4575,11 +4283,6 @@ func (i OpaqueDeviceConfigurationPatchArgs) ToOpaqueDeviceConfigurationPatchOutp
 
 // OpaqueDeviceConfigurationPatchOutput is an output of OpaqueDeviceConfigurationPatch.
 type OpaqueDeviceConfigurationPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*OpaqueDeviceConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationPatchOutput) ToOpaqueDeviceConfigurationPatchOutput() OpaqueDeviceConfigurationPatchOutput {
@@ -4653,11 +4356,6 @@ func (i *ptrToOpaqueDeviceConfigurationPatch) ToOpaqueDeviceConfigurationPatchPt
 
 // OpaqueDeviceConfigurationPatchPtrOutput is an output of *OpaqueDeviceConfigurationPatch.
 type OpaqueDeviceConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (OpaqueDeviceConfigurationPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*OpaqueDeviceConfigurationPatch)(nil))
-}
 
 //go:noinline
 func (o OpaqueDeviceConfigurationPatchPtrOutput) ToOpaqueDeviceConfigurationPatchPtrOutput() OpaqueDeviceConfigurationPatchPtrOutput {
@@ -4738,11 +4436,6 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 
 // ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimPatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchTypeOutput) ToResourceClaimPatchTypeOutput() ResourceClaimPatchTypeOutput {
@@ -4831,11 +4524,6 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimConsumerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferencePatchOutput) ToResourceClaimConsumerReferencePatchOutput() ResourceClaimConsumerReferencePatchOutput {
 	return o
 }
@@ -4895,11 +4583,6 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimConsumerReferencePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]ResourceClaimConsumerReferencePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimConsumerReferencePatchArrayOutput) ToResourceClaimConsumerReferencePatchArrayOutput() ResourceClaimConsumerReferencePatchArrayOutput {
 	return o
 }
@@ -4952,11 +4635,6 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 
 // ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimSpecPatchOutput) ToResourceClaimSpecPatchOutput() ResourceClaimSpecPatchOutput {
@@ -5027,11 +4705,6 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimSpecPatchPtrOutput) ToResourceClaimSpecPatchPtrOutput() ResourceClaimSpecPatchPtrOutput {
 	return o
 }
@@ -5097,11 +4770,6 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 
 // ResourceClaimStatusPatchOutput is an output of ResourceClaimStatusPatch.
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPatchOutput) ToResourceClaimStatusPatchOutput() ResourceClaimStatusPatchOutput {
@@ -5180,11 +4848,6 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 
 // ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimStatusPatchPtrOutput) ToResourceClaimStatusPatchPtrOutput() ResourceClaimStatusPatchPtrOutput {
@@ -5268,11 +4931,6 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchTypeOutput) ToResourceClaimTemplatePatchTypeOutput() ResourceClaimTemplatePatchTypeOutput {
 	return o
 }
@@ -5344,11 +5002,6 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 
 // ResourceClaimTemplateSpecPatchOutput is an output of ResourceClaimTemplateSpecPatch.
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplateSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplateSpecPatchOutput) ToResourceClaimTemplateSpecPatchOutput() ResourceClaimTemplateSpecPatchOutput {
@@ -5424,11 +5077,6 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplateSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplateSpecPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplateSpecPatchPtrOutput) ToResourceClaimTemplateSpecPatchPtrOutput() ResourceClaimTemplateSpecPatchPtrOutput {
 	return o
 }
@@ -5499,11 +5147,6 @@ func (i ResourcePoolPatchArgs) ToResourcePoolPatchOutputWithContext(ctx context.
 
 // ResourcePoolPatchOutput is an output of ResourcePoolPatch.
 type ResourcePoolPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourcePoolPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolPatchOutput) ToResourcePoolPatchOutput() ResourcePoolPatchOutput { return o }
@@ -5580,11 +5223,6 @@ func (i *ptrToResourcePoolPatch) ToResourcePoolPatchPtrOutputWithContext(ctx con
 
 // ResourcePoolPatchPtrOutput is an output of *ResourcePoolPatch.
 type ResourcePoolPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourcePoolPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourcePoolPatch)(nil))
-}
 
 //go:noinline
 func (o ResourcePoolPatchPtrOutput) ToResourcePoolPatchPtrOutput() ResourcePoolPatchPtrOutput {
@@ -5666,11 +5304,6 @@ func (i ResourceSlicePatchTypeArgs) ToResourceSlicePatchTypeOutputWithContext(ct
 
 // ResourceSlicePatchTypeOutput is an output of ResourceSlicePatchType.
 type ResourceSlicePatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSlicePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSlicePatchType)(nil))
-}
 
 //go:noinline
 func (o ResourceSlicePatchTypeOutput) ToResourceSlicePatchTypeOutput() ResourceSlicePatchTypeOutput {
@@ -5776,11 +5409,6 @@ func (i ResourceSliceSpecPatchArgs) ToResourceSliceSpecPatchOutputWithContext(ct
 
 // ResourceSliceSpecPatchOutput is an output of ResourceSliceSpecPatch.
 type ResourceSliceSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*ResourceSliceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecPatchOutput) ToResourceSliceSpecPatchOutput() ResourceSliceSpecPatchOutput {
@@ -5894,11 +5522,6 @@ func (i *ptrToResourceSliceSpecPatch) ToResourceSliceSpecPatchPtrOutputWithConte
 
 // ResourceSliceSpecPatchPtrOutput is an output of *ResourceSliceSpecPatch.
 type ResourceSliceSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSliceSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSliceSpecPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSliceSpecPatchPtrOutput) ToResourceSliceSpecPatchPtrOutput() ResourceSliceSpecPatchPtrOutput {

@@ -101,11 +101,6 @@ func (i *DeviceClassPatch) ToDeviceClassPatchOutputWithContext(ctx context.Conte
 type DeviceClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceClassPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassPatchOutput) ToDeviceClassPatchOutput() DeviceClassPatchOutput { return o }
 
 //go:noinline
@@ -163,11 +158,6 @@ func (i DeviceClassPatchArray) ToDeviceClassPatchArrayOutputWithContext(ctx cont
 type DeviceClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceClassPatch)(nil))
-}
-
-//go:noinline
 func (o DeviceClassPatchArrayOutput) ToDeviceClassPatchArrayOutput() DeviceClassPatchArrayOutput {
 	return o
 }
@@ -210,11 +200,6 @@ func (i DeviceClassPatchMap) ToDeviceClassPatchMapOutputWithContext(ctx context.
 
 // DeviceClassPatchMapOutput is an output of map[string]*DeviceClassPatch.
 type DeviceClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceClassPatch)(nil))
-}
 
 //go:noinline
 func (o DeviceClassPatchMapOutput) ToDeviceClassPatchMapOutput() DeviceClassPatchMapOutput { return o }
@@ -322,11 +307,6 @@ func (i *DeviceTaintRulePatch) ToDeviceTaintRulePatchOutputWithContext(ctx conte
 type DeviceTaintRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRulePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DeviceTaintRulePatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRulePatchOutput) ToDeviceTaintRulePatchOutput() DeviceTaintRulePatchOutput {
 	return o
 }
@@ -391,11 +371,6 @@ func (i DeviceTaintRulePatchArray) ToDeviceTaintRulePatchArrayOutputWithContext(
 type DeviceTaintRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DeviceTaintRulePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*DeviceTaintRulePatch)(nil))
-}
-
-//go:noinline
 func (o DeviceTaintRulePatchArrayOutput) ToDeviceTaintRulePatchArrayOutput() DeviceTaintRulePatchArrayOutput {
 	return o
 }
@@ -438,11 +413,6 @@ func (i DeviceTaintRulePatchMap) ToDeviceTaintRulePatchMapOutputWithContext(ctx 
 
 // DeviceTaintRulePatchMapOutput is an output of map[string]*DeviceTaintRulePatch.
 type DeviceTaintRulePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DeviceTaintRulePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*DeviceTaintRulePatch)(nil))
-}
 
 //go:noinline
 func (o DeviceTaintRulePatchMapOutput) ToDeviceTaintRulePatchMapOutput() DeviceTaintRulePatchMapOutput {
@@ -550,11 +520,6 @@ func (i *ResourceClaimPatch) ToResourceClaimPatchOutputWithContext(ctx context.C
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchOutput) ToResourceClaimPatchOutput() ResourceClaimPatchOutput { return o }
 
 //go:noinline
@@ -617,11 +582,6 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimPatchArrayOutput) ToResourceClaimPatchArrayOutput() ResourceClaimPatchArrayOutput {
 	return o
 }
@@ -664,11 +624,6 @@ func (i ResourceClaimPatchMap) ToResourceClaimPatchMapOutputWithContext(ctx cont
 
 // ResourceClaimPatchMapOutput is an output of map[string]*ResourceClaimPatch.
 type ResourceClaimPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimPatchMapOutput) ToResourceClaimPatchMapOutput() ResourceClaimPatchMapOutput {
@@ -779,11 +734,6 @@ func (i *ResourceClaimTemplatePatch) ToResourceClaimTemplatePatchOutputWithConte
 type ResourceClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchOutput) ToResourceClaimTemplatePatchOutput() ResourceClaimTemplatePatchOutput {
 	return o
 }
@@ -843,11 +793,6 @@ func (i ResourceClaimTemplatePatchArray) ToResourceClaimTemplatePatchArrayOutput
 type ResourceClaimTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceClaimTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceClaimTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceClaimTemplatePatchArrayOutput) ToResourceClaimTemplatePatchArrayOutput() ResourceClaimTemplatePatchArrayOutput {
 	return o
 }
@@ -890,11 +835,6 @@ func (i ResourceClaimTemplatePatchMap) ToResourceClaimTemplatePatchMapOutputWith
 
 // ResourceClaimTemplatePatchMapOutput is an output of map[string]*ResourceClaimTemplatePatch.
 type ResourceClaimTemplatePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceClaimTemplatePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceClaimTemplatePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceClaimTemplatePatchMapOutput) ToResourceClaimTemplatePatchMapOutput() ResourceClaimTemplatePatchMapOutput {
@@ -1001,11 +941,6 @@ func (i *ResourceSlicePatch) ToResourceSlicePatchOutputWithContext(ctx context.C
 type ResourceSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSlicePatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*ResourceSlicePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceSlicePatchOutput) ToResourceSlicePatchOutput() ResourceSlicePatchOutput { return o }
 
 //go:noinline
@@ -1063,11 +998,6 @@ func (i ResourceSlicePatchArray) ToResourceSlicePatchArrayOutputWithContext(ctx 
 type ResourceSlicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (ResourceSlicePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*ResourceSlicePatch)(nil))
-}
-
-//go:noinline
 func (o ResourceSlicePatchArrayOutput) ToResourceSlicePatchArrayOutput() ResourceSlicePatchArrayOutput {
 	return o
 }
@@ -1110,11 +1040,6 @@ func (i ResourceSlicePatchMap) ToResourceSlicePatchMapOutputWithContext(ctx cont
 
 // ResourceSlicePatchMapOutput is an output of map[string]*ResourceSlicePatch.
 type ResourceSlicePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (ResourceSlicePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*ResourceSlicePatch)(nil))
-}
 
 //go:noinline
 func (o ResourceSlicePatchMapOutput) ToResourceSlicePatchMapOutput() ResourceSlicePatchMapOutput {

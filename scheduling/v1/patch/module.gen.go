@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -42,4 +44,27 @@ var declarations = impl.Package{
 		{Interface: (*PriorityClassPatchMapInput)(nil), Value: PriorityClassPatchMap(nil)},
 		{Interface: (*PriorityClassPatchTypeInput)(nil), Value: PriorityClassPatchTypeArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PriorityClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassPatchType)(nil))
 }

@@ -106,11 +106,6 @@ func (i *PriorityClassPatch) ToPriorityClassPatchOutputWithContext(ctx context.C
 type PriorityClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityClassPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityClassPatchOutput) ToPriorityClassPatchOutput() PriorityClassPatchOutput { return o }
 
 //go:noinline
@@ -183,11 +178,6 @@ func (i PriorityClassPatchArray) ToPriorityClassPatchArrayOutputWithContext(ctx 
 type PriorityClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClassPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityClassPatchArrayOutput) ToPriorityClassPatchArrayOutput() PriorityClassPatchArrayOutput {
 	return o
 }
@@ -230,11 +220,6 @@ func (i PriorityClassPatchMap) ToPriorityClassPatchMapOutputWithContext(ctx cont
 
 // PriorityClassPatchMapOutput is an output of map[string]*PriorityClassPatch.
 type PriorityClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClassPatch)(nil))
-}
 
 //go:noinline
 func (o PriorityClassPatchMapOutput) ToPriorityClassPatchMapOutput() PriorityClassPatchMapOutput {

@@ -75,11 +75,6 @@ func (i PriorityClassPatchTypeArgs) ToPriorityClassPatchTypeOutputWithContext(ct
 type PriorityClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassPatchType)(nil))
-}
-
-//go:noinline
 func (o PriorityClassPatchTypeOutput) ToPriorityClassPatchTypeOutput() PriorityClassPatchTypeOutput {
 	return o
 }

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -89,4 +91,103 @@ var declarations = impl.Package{
 		{Interface: (*WorkloadSpecPatchInput)(nil), Value: WorkloadSpecPatchArgs{}},
 		{Interface: (*WorkloadSpecPatchPtrInput)(nil), Value: WorkloadSpecPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PriorityClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadPatch)(nil)) }
+
+//go:noinline
+func (WorkloadPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*WorkloadPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*WorkloadPatch)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*BasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*BasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupPatch)(nil)) }
+
+//go:noinline
+func (PodGroupPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassPatchType)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPatchType)(nil))
+}
+
+//go:noinline
+func (WorkloadSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadSpecPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadSpecPatch)(nil))
 }

@@ -106,11 +106,6 @@ func (i *PriorityClassPatch) ToPriorityClassPatchOutputWithContext(ctx context.C
 type PriorityClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityClassPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityClassPatchOutput) ToPriorityClassPatchOutput() PriorityClassPatchOutput { return o }
 
 //go:noinline
@@ -183,11 +178,6 @@ func (i PriorityClassPatchArray) ToPriorityClassPatchArrayOutputWithContext(ctx 
 type PriorityClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClassPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityClassPatchArrayOutput) ToPriorityClassPatchArrayOutput() PriorityClassPatchArrayOutput {
 	return o
 }
@@ -230,11 +220,6 @@ func (i PriorityClassPatchMap) ToPriorityClassPatchMapOutputWithContext(ctx cont
 
 // PriorityClassPatchMapOutput is an output of map[string]*PriorityClassPatch.
 type PriorityClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClassPatch)(nil))
-}
 
 //go:noinline
 func (o PriorityClassPatchMapOutput) ToPriorityClassPatchMapOutput() PriorityClassPatchMapOutput {
@@ -335,9 +320,6 @@ func (i *WorkloadPatch) ToWorkloadPatchOutputWithContext(ctx context.Context) Wo
 type WorkloadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadPatch)(nil)) }
-
-//go:noinline
 func (o WorkloadPatchOutput) ToWorkloadPatchOutput() WorkloadPatchOutput { return o }
 
 //go:noinline
@@ -393,11 +375,6 @@ func (i WorkloadPatchArray) ToWorkloadPatchArrayOutputWithContext(ctx context.Co
 type WorkloadPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*WorkloadPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPatchArrayOutput) ToWorkloadPatchArrayOutput() WorkloadPatchArrayOutput { return o }
 
 //go:noinline
@@ -438,11 +415,6 @@ func (i WorkloadPatchMap) ToWorkloadPatchMapOutputWithContext(ctx context.Contex
 
 // WorkloadPatchMapOutput is an output of map[string]*WorkloadPatch.
 type WorkloadPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*WorkloadPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPatchMapOutput) ToWorkloadPatchMapOutput() WorkloadPatchMapOutput { return o }

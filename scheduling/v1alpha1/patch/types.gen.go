@@ -47,11 +47,6 @@ func (i BasicSchedulingPolicyPatchArgs) ToBasicSchedulingPolicyPatchOutputWithCo
 type BasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPatchOutput) ToBasicSchedulingPolicyPatchOutput() BasicSchedulingPolicyPatchOutput {
 	return o
 }
@@ -115,11 +110,6 @@ func (i *ptrToBasicSchedulingPolicyPatch) ToBasicSchedulingPolicyPatchPtrOutputW
 type BasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPatchPtrOutput) ToBasicSchedulingPolicyPatchPtrOutput() BasicSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -172,11 +162,6 @@ func (i GangSchedulingPolicyPatchArgs) ToGangSchedulingPolicyPatchOutputWithCont
 
 // GangSchedulingPolicyPatchOutput is an output of GangSchedulingPolicyPatch.
 type GangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPatchOutput) ToGangSchedulingPolicyPatchOutput() GangSchedulingPolicyPatchOutput {
@@ -247,11 +232,6 @@ func (i *ptrToGangSchedulingPolicyPatch) ToGangSchedulingPolicyPatchPtrOutputWit
 type GangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GangSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o GangSchedulingPolicyPatchPtrOutput) ToGangSchedulingPolicyPatchPtrOutput() GangSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -313,9 +293,6 @@ func (i PodGroupPatchArgs) ToPodGroupPatchOutputWithContext(ctx context.Context)
 type PodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupPatchOutput) ElementType() reflect.Type { return impl.ElemOf((*PodGroupPatch)(nil)) }
-
-//go:noinline
 func (o PodGroupPatchOutput) ToPodGroupPatchOutput() PodGroupPatchOutput { return o }
 
 //go:noinline
@@ -359,11 +336,6 @@ func (i PodGroupPatchArray) ToPodGroupPatchArrayOutputWithContext(ctx context.Co
 
 // PodGroupPatchArrayOutput is an output of []PodGroupPatch.
 type PodGroupPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupPatchArrayOutput) ToPodGroupPatchArrayOutput() PodGroupPatchArrayOutput { return o }
@@ -420,11 +392,6 @@ func (i PodGroupPolicyPatchArgs) ToPodGroupPolicyPatchOutputWithContext(ctx cont
 
 // PodGroupPolicyPatchOutput is an output of PodGroupPolicyPatch.
 type PodGroupPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupPolicyPatchOutput) ToPodGroupPolicyPatchOutput() PodGroupPolicyPatchOutput { return o }
@@ -496,11 +463,6 @@ func (i *ptrToPodGroupPolicyPatch) ToPodGroupPolicyPatchPtrOutputWithContext(ctx
 
 // PodGroupPolicyPatchPtrOutput is an output of *PodGroupPolicyPatch.
 type PodGroupPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupPolicyPatchPtrOutput) ToPodGroupPolicyPatchPtrOutput() PodGroupPolicyPatchPtrOutput {
@@ -589,11 +551,6 @@ func (i PriorityClassPatchTypeArgs) ToPriorityClassPatchTypeOutputWithContext(ct
 
 // PriorityClassPatchTypeOutput is an output of PriorityClassPatchType.
 type PriorityClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassPatchType)(nil))
-}
 
 //go:noinline
 func (o PriorityClassPatchTypeOutput) ToPriorityClassPatchTypeOutput() PriorityClassPatchTypeOutput {
@@ -688,11 +645,6 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
-}
-
-//go:noinline
 func (o TypedLocalObjectReferencePatchOutput) ToTypedLocalObjectReferencePatchOutput() TypedLocalObjectReferencePatchOutput {
 	return o
 }
@@ -769,11 +721,6 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 
 // TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchPtrOutput) ToTypedLocalObjectReferencePatchPtrOutput() TypedLocalObjectReferencePatchPtrOutput {
@@ -857,11 +804,6 @@ func (i WorkloadPatchTypeArgs) ToWorkloadPatchTypeOutputWithContext(ctx context.
 type WorkloadPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPatchType)(nil))
-}
-
-//go:noinline
 func (o WorkloadPatchTypeOutput) ToWorkloadPatchTypeOutput() WorkloadPatchTypeOutput { return o }
 
 //go:noinline
@@ -933,11 +875,6 @@ func (i WorkloadSpecPatchArgs) ToWorkloadSpecPatchOutputWithContext(ctx context.
 type WorkloadSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadSpecPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadSpecPatchOutput) ToWorkloadSpecPatchOutput() WorkloadSpecPatchOutput { return o }
 
 //go:noinline
@@ -1007,11 +944,6 @@ func (i *ptrToWorkloadSpecPatch) ToWorkloadSpecPatchPtrOutputWithContext(ctx con
 
 // WorkloadSpecPatchPtrOutput is an output of *WorkloadSpecPatch.
 type WorkloadSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadSpecPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadSpecPatchPtrOutput) ToWorkloadSpecPatchPtrOutput() WorkloadSpecPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -121,4 +123,183 @@ var declarations = impl.Package{
 		{Interface: (*WorkloadSpecPatchInput)(nil), Value: WorkloadSpecPatchArgs{}},
 		{Interface: (*WorkloadSpecPatchPtrInput)(nil), Value: WorkloadSpecPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodGroupPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupPatch)(nil)) }
+
+//go:noinline
+func (PodGroupPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodGroupPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodGroupPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadPatch)(nil)) }
+
+//go:noinline
+func (WorkloadPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*WorkloadPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*WorkloadPatch)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*BasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*BasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupPatchType)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupSchedulingConstraintsPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupSchedulingConstraintsPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupTemplatePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupTemplatePatch)(nil))
+}
+
+//go:noinline
+func (PodGroupTemplatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupTemplatePatch)(nil))
+}
+
+//go:noinline
+func (PodGroupTemplateReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupTemplateReferencePatch)(nil))
+}
+
+//go:noinline
+func (PodGroupTemplateReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupTemplateReferencePatch)(nil))
+}
+
+//go:noinline
+func (TopologyConstraintPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologyConstraintPatch)(nil))
+}
+
+//go:noinline
+func (TopologyConstraintPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologyConstraintPatch)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPatchType)(nil))
+}
+
+//go:noinline
+func (WorkloadPodGroupTemplateReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupTemplateReferencePatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPodGroupTemplateReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupTemplateReferencePatch)(nil))
+}
+
+//go:noinline
+func (WorkloadSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadSpecPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadSpecPatch)(nil))
 }

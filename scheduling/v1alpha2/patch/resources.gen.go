@@ -96,9 +96,6 @@ func (i *PodGroupPatch) ToPodGroupPatchOutputWithContext(ctx context.Context) Po
 type PodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupPatch)(nil)) }
-
-//go:noinline
 func (o PodGroupPatchOutput) ToPodGroupPatchOutput() PodGroupPatchOutput { return o }
 
 //go:noinline
@@ -159,11 +156,6 @@ func (i PodGroupPatchArray) ToPodGroupPatchArrayOutputWithContext(ctx context.Co
 type PodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodGroupPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupPatchArrayOutput) ToPodGroupPatchArrayOutput() PodGroupPatchArrayOutput { return o }
 
 //go:noinline
@@ -204,11 +196,6 @@ func (i PodGroupPatchMap) ToPodGroupPatchMapOutputWithContext(ctx context.Contex
 
 // PodGroupPatchMapOutput is an output of map[string]*PodGroupPatch.
 type PodGroupPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodGroupPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupPatchMapOutput) ToPodGroupPatchMapOutput() PodGroupPatchMapOutput { return o }
@@ -307,9 +294,6 @@ func (i *WorkloadPatch) ToWorkloadPatchOutputWithContext(ctx context.Context) Wo
 type WorkloadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadPatch)(nil)) }
-
-//go:noinline
 func (o WorkloadPatchOutput) ToWorkloadPatchOutput() WorkloadPatchOutput { return o }
 
 //go:noinline
@@ -365,11 +349,6 @@ func (i WorkloadPatchArray) ToWorkloadPatchArrayOutputWithContext(ctx context.Co
 type WorkloadPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*WorkloadPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPatchArrayOutput) ToWorkloadPatchArrayOutput() WorkloadPatchArrayOutput { return o }
 
 //go:noinline
@@ -410,11 +389,6 @@ func (i WorkloadPatchMap) ToWorkloadPatchMapOutputWithContext(ctx context.Contex
 
 // WorkloadPatchMapOutput is an output of map[string]*WorkloadPatch.
 type WorkloadPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*WorkloadPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPatchMapOutput) ToWorkloadPatchMapOutput() WorkloadPatchMapOutput { return o }

@@ -47,11 +47,6 @@ func (i BasicSchedulingPolicyPatchArgs) ToBasicSchedulingPolicyPatchOutputWithCo
 type BasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPatchOutput) ToBasicSchedulingPolicyPatchOutput() BasicSchedulingPolicyPatchOutput {
 	return o
 }
@@ -115,11 +110,6 @@ func (i *ptrToBasicSchedulingPolicyPatch) ToBasicSchedulingPolicyPatchPtrOutputW
 type BasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPatchPtrOutput) ToBasicSchedulingPolicyPatchPtrOutput() BasicSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -172,11 +162,6 @@ func (i GangSchedulingPolicyPatchArgs) ToGangSchedulingPolicyPatchOutputWithCont
 
 // GangSchedulingPolicyPatchOutput is an output of GangSchedulingPolicyPatch.
 type GangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPatchOutput) ToGangSchedulingPolicyPatchOutput() GangSchedulingPolicyPatchOutput {
@@ -245,11 +230,6 @@ func (i *ptrToGangSchedulingPolicyPatch) ToGangSchedulingPolicyPatchPtrOutputWit
 
 // GangSchedulingPolicyPatchPtrOutput is an output of *GangSchedulingPolicyPatch.
 type GangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPatchPtrOutput) ToGangSchedulingPolicyPatchPtrOutput() GangSchedulingPolicyPatchPtrOutput {
@@ -325,11 +305,6 @@ func (i PodGroupPatchTypeArgs) ToPodGroupPatchTypeOutputWithContext(ctx context.
 
 // PodGroupPatchTypeOutput is an output of PodGroupPatchType.
 type PodGroupPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupPatchType)(nil))
-}
 
 //go:noinline
 func (o PodGroupPatchTypeOutput) ToPodGroupPatchTypeOutput() PodGroupPatchTypeOutput { return o }
@@ -412,11 +387,6 @@ func (i PodGroupResourceClaimPatchArgs) ToPodGroupResourceClaimPatchOutputWithCo
 type PodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimPatchOutput) ToPodGroupResourceClaimPatchOutput() PodGroupResourceClaimPatchOutput {
 	return o
 }
@@ -469,11 +439,6 @@ func (i PodGroupResourceClaimPatchArray) ToPodGroupResourceClaimPatchArrayOutput
 
 // PodGroupResourceClaimPatchArrayOutput is an output of []PodGroupResourceClaimPatch.
 type PodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimPatchArrayOutput) ToPodGroupResourceClaimPatchArrayOutput() PodGroupResourceClaimPatchArrayOutput {
@@ -534,11 +499,6 @@ func (i PodGroupResourceClaimStatusPatchArgs) ToPodGroupResourceClaimStatusPatch
 type PodGroupResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimStatusPatchOutput) ToPodGroupResourceClaimStatusPatchOutput() PodGroupResourceClaimStatusPatchOutput {
 	return o
 }
@@ -586,11 +546,6 @@ func (i PodGroupResourceClaimStatusPatchArray) ToPodGroupResourceClaimStatusPatc
 
 // PodGroupResourceClaimStatusPatchArrayOutput is an output of []PodGroupResourceClaimStatusPatch.
 type PodGroupResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimStatusPatchArrayOutput) ToPodGroupResourceClaimStatusPatchArrayOutput() PodGroupResourceClaimStatusPatchArrayOutput {
@@ -645,11 +600,6 @@ func (i PodGroupSchedulingConstraintsPatchArgs) ToPodGroupSchedulingConstraintsP
 
 // PodGroupSchedulingConstraintsPatchOutput is an output of PodGroupSchedulingConstraintsPatch.
 type PodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingConstraintsPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingConstraintsPatchOutput) ToPodGroupSchedulingConstraintsPatchOutput() PodGroupSchedulingConstraintsPatchOutput {
@@ -720,11 +670,6 @@ func (i *ptrToPodGroupSchedulingConstraintsPatch) ToPodGroupSchedulingConstraint
 type PodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingConstraintsPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupSchedulingConstraintsPatchPtrOutput) ToPodGroupSchedulingConstraintsPatchPtrOutput() PodGroupSchedulingConstraintsPatchPtrOutput {
 	return o
 }
@@ -786,11 +731,6 @@ func (i PodGroupSchedulingPolicyPatchArgs) ToPodGroupSchedulingPolicyPatchOutput
 
 // PodGroupSchedulingPolicyPatchOutput is an output of PodGroupSchedulingPolicyPatch.
 type PodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyPatchOutput) ToPodGroupSchedulingPolicyPatchOutput() PodGroupSchedulingPolicyPatchOutput {
@@ -864,11 +804,6 @@ func (i *ptrToPodGroupSchedulingPolicyPatch) ToPodGroupSchedulingPolicyPatchPtrO
 
 // PodGroupSchedulingPolicyPatchPtrOutput is an output of *PodGroupSchedulingPolicyPatch.
 type PodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyPatchPtrOutput) ToPodGroupSchedulingPolicyPatchPtrOutput() PodGroupSchedulingPolicyPatchPtrOutput {
@@ -957,11 +892,6 @@ func (i PodGroupSpecPatchArgs) ToPodGroupSpecPatchOutputWithContext(ctx context.
 
 // PodGroupSpecPatchOutput is an output of PodGroupSpecPatch.
 type PodGroupSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSpecPatchOutput) ToPodGroupSpecPatchOutput() PodGroupSpecPatchOutput { return o }
@@ -1060,11 +990,6 @@ func (i *ptrToPodGroupSpecPatch) ToPodGroupSpecPatchPtrOutputWithContext(ctx con
 type PodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupSpecPatchPtrOutput) ToPodGroupSpecPatchPtrOutput() PodGroupSpecPatchPtrOutput {
 	return o
 }
@@ -1158,11 +1083,6 @@ func (i PodGroupStatusPatchArgs) ToPodGroupStatusPatchOutputWithContext(ctx cont
 type PodGroupStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupStatusPatchOutput) ToPodGroupStatusPatchOutput() PodGroupStatusPatchOutput { return o }
 
 //go:noinline
@@ -1232,11 +1152,6 @@ func (i *ptrToPodGroupStatusPatch) ToPodGroupStatusPatchPtrOutputWithContext(ctx
 
 // PodGroupStatusPatchPtrOutput is an output of *PodGroupStatusPatch.
 type PodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupStatusPatchPtrOutput) ToPodGroupStatusPatchPtrOutput() PodGroupStatusPatchPtrOutput {
@@ -1327,11 +1242,6 @@ func (i PodGroupTemplatePatchArgs) ToPodGroupTemplatePatchOutputWithContext(ctx 
 type PodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplatePatchOutput) ToPodGroupTemplatePatchOutput() PodGroupTemplatePatchOutput {
 	return o
 }
@@ -1406,11 +1316,6 @@ func (i PodGroupTemplatePatchArray) ToPodGroupTemplatePatchArrayOutputWithContex
 type PodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplatePatchArrayOutput) ToPodGroupTemplatePatchArrayOutput() PodGroupTemplatePatchArrayOutput {
 	return o
 }
@@ -1463,11 +1368,6 @@ func (i PodGroupTemplateReferencePatchArgs) ToPodGroupTemplateReferencePatchOutp
 
 // PodGroupTemplateReferencePatchOutput is an output of PodGroupTemplateReferencePatch.
 type PodGroupTemplateReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupTemplateReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupTemplateReferencePatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupTemplateReferencePatchOutput) ToPodGroupTemplateReferencePatchOutput() PodGroupTemplateReferencePatchOutput {
@@ -1538,11 +1438,6 @@ func (i *ptrToPodGroupTemplateReferencePatch) ToPodGroupTemplateReferencePatchPt
 type PodGroupTemplateReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplateReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupTemplateReferencePatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplateReferencePatchPtrOutput) ToPodGroupTemplateReferencePatchPtrOutput() PodGroupTemplateReferencePatchPtrOutput {
 	return o
 }
@@ -1602,11 +1497,6 @@ func (i TopologyConstraintPatchArgs) ToTopologyConstraintPatchOutputWithContext(
 type TopologyConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologyConstraintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologyConstraintPatch)(nil))
-}
-
-//go:noinline
 func (o TopologyConstraintPatchOutput) ToTopologyConstraintPatchOutput() TopologyConstraintPatchOutput {
 	return o
 }
@@ -1649,11 +1539,6 @@ func (i TopologyConstraintPatchArray) ToTopologyConstraintPatchArrayOutputWithCo
 
 // TopologyConstraintPatchArrayOutput is an output of []TopologyConstraintPatch.
 type TopologyConstraintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologyConstraintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologyConstraintPatch)(nil))
-}
 
 //go:noinline
 func (o TopologyConstraintPatchArrayOutput) ToTopologyConstraintPatchArrayOutput() TopologyConstraintPatchArrayOutput {
@@ -1716,11 +1601,6 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 
 // TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchOutput) ToTypedLocalObjectReferencePatchOutput() TypedLocalObjectReferencePatchOutput {
@@ -1799,11 +1679,6 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 
 // TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchPtrOutput) ToTypedLocalObjectReferencePatchPtrOutput() TypedLocalObjectReferencePatchPtrOutput {
@@ -1887,11 +1762,6 @@ func (i WorkloadPatchTypeArgs) ToWorkloadPatchTypeOutputWithContext(ctx context.
 type WorkloadPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPatchType)(nil))
-}
-
-//go:noinline
 func (o WorkloadPatchTypeOutput) ToWorkloadPatchTypeOutput() WorkloadPatchTypeOutput { return o }
 
 //go:noinline
@@ -1961,11 +1831,6 @@ func (i WorkloadPodGroupTemplateReferencePatchArgs) ToWorkloadPodGroupTemplateRe
 
 // WorkloadPodGroupTemplateReferencePatchOutput is an output of WorkloadPodGroupTemplateReferencePatch.
 type WorkloadPodGroupTemplateReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupTemplateReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupTemplateReferencePatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupTemplateReferencePatchOutput) ToWorkloadPodGroupTemplateReferencePatchOutput() WorkloadPodGroupTemplateReferencePatchOutput {
@@ -2041,11 +1906,6 @@ func (i *ptrToWorkloadPodGroupTemplateReferencePatch) ToWorkloadPodGroupTemplate
 type WorkloadPodGroupTemplateReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupTemplateReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupTemplateReferencePatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupTemplateReferencePatchPtrOutput) ToWorkloadPodGroupTemplateReferencePatchPtrOutput() WorkloadPodGroupTemplateReferencePatchPtrOutput {
 	return o
 }
@@ -2112,11 +1972,6 @@ func (i WorkloadSpecPatchArgs) ToWorkloadSpecPatchOutputWithContext(ctx context.
 
 // WorkloadSpecPatchOutput is an output of WorkloadSpecPatch.
 type WorkloadSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadSpecPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadSpecPatchOutput) ToWorkloadSpecPatchOutput() WorkloadSpecPatchOutput { return o }
@@ -2188,11 +2043,6 @@ func (i *ptrToWorkloadSpecPatch) ToWorkloadSpecPatchPtrOutputWithContext(ctx con
 
 // WorkloadSpecPatchPtrOutput is an output of *WorkloadSpecPatch.
 type WorkloadSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadSpecPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadSpecPatchPtrOutput) ToWorkloadSpecPatchPtrOutput() WorkloadSpecPatchPtrOutput {

@@ -102,11 +102,6 @@ func (i *CompositePodGroupPatch) ToCompositePodGroupPatchOutputWithContext(ctx c
 type CompositePodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupPatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupPatchOutput) ToCompositePodGroupPatchOutput() CompositePodGroupPatchOutput {
 	return o
 }
@@ -171,11 +166,6 @@ func (i CompositePodGroupPatchArray) ToCompositePodGroupPatchArrayOutputWithCont
 type CompositePodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CompositePodGroupPatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupPatchArrayOutput) ToCompositePodGroupPatchArrayOutput() CompositePodGroupPatchArrayOutput {
 	return o
 }
@@ -218,11 +208,6 @@ func (i CompositePodGroupPatchMap) ToCompositePodGroupPatchMapOutputWithContext(
 
 // CompositePodGroupPatchMapOutput is an output of map[string]*CompositePodGroupPatch.
 type CompositePodGroupPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CompositePodGroupPatch)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupPatchMapOutput) ToCompositePodGroupPatchMapOutput() CompositePodGroupPatchMapOutput {
@@ -324,9 +309,6 @@ func (i *PodGroupPatch) ToPodGroupPatchOutputWithContext(ctx context.Context) Po
 type PodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupPatch)(nil)) }
-
-//go:noinline
 func (o PodGroupPatchOutput) ToPodGroupPatchOutput() PodGroupPatchOutput { return o }
 
 //go:noinline
@@ -387,11 +369,6 @@ func (i PodGroupPatchArray) ToPodGroupPatchArrayOutputWithContext(ctx context.Co
 type PodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodGroupPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupPatchArrayOutput) ToPodGroupPatchArrayOutput() PodGroupPatchArrayOutput { return o }
 
 //go:noinline
@@ -432,11 +409,6 @@ func (i PodGroupPatchMap) ToPodGroupPatchMapOutputWithContext(ctx context.Contex
 
 // PodGroupPatchMapOutput is an output of map[string]*PodGroupPatch.
 type PodGroupPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodGroupPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupPatchMapOutput) ToPodGroupPatchMapOutput() PodGroupPatchMapOutput { return o }
@@ -535,9 +507,6 @@ func (i *WorkloadPatch) ToWorkloadPatchOutputWithContext(ctx context.Context) Wo
 type WorkloadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadPatch)(nil)) }
-
-//go:noinline
 func (o WorkloadPatchOutput) ToWorkloadPatchOutput() WorkloadPatchOutput { return o }
 
 //go:noinline
@@ -593,11 +562,6 @@ func (i WorkloadPatchArray) ToWorkloadPatchArrayOutputWithContext(ctx context.Co
 type WorkloadPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*WorkloadPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPatchArrayOutput) ToWorkloadPatchArrayOutput() WorkloadPatchArrayOutput { return o }
 
 //go:noinline
@@ -638,11 +602,6 @@ func (i WorkloadPatchMap) ToWorkloadPatchMapOutputWithContext(ctx context.Contex
 
 // WorkloadPatchMapOutput is an output of map[string]*WorkloadPatch.
 type WorkloadPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*WorkloadPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPatchMapOutput) ToWorkloadPatchMapOutput() WorkloadPatchMapOutput { return o }

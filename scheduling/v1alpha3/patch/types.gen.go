@@ -47,11 +47,6 @@ func (i AllCompositeDisruptionModePatchArgs) ToAllCompositeDisruptionModePatchOu
 type AllCompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllCompositeDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllCompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o AllCompositeDisruptionModePatchOutput) ToAllCompositeDisruptionModePatchOutput() AllCompositeDisruptionModePatchOutput {
 	return o
 }
@@ -115,11 +110,6 @@ func (i *ptrToAllCompositeDisruptionModePatch) ToAllCompositeDisruptionModePatch
 type AllCompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllCompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllCompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o AllCompositeDisruptionModePatchPtrOutput) ToAllCompositeDisruptionModePatchPtrOutput() AllCompositeDisruptionModePatchPtrOutput {
 	return o
 }
@@ -168,11 +158,6 @@ func (i AllDisruptionModePatchArgs) ToAllDisruptionModePatchOutputWithContext(ct
 
 // AllDisruptionModePatchOutput is an output of AllDisruptionModePatch.
 type AllDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o AllDisruptionModePatchOutput) ToAllDisruptionModePatchOutput() AllDisruptionModePatchOutput {
@@ -238,11 +223,6 @@ func (i *ptrToAllDisruptionModePatch) ToAllDisruptionModePatchPtrOutputWithConte
 type AllDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o AllDisruptionModePatchPtrOutput) ToAllDisruptionModePatchPtrOutput() AllDisruptionModePatchPtrOutput {
 	return o
 }
@@ -291,11 +271,6 @@ func (i BasicSchedulingPolicyPatchArgs) ToBasicSchedulingPolicyPatchOutputWithCo
 
 // BasicSchedulingPolicyPatchOutput is an output of BasicSchedulingPolicyPatch.
 type BasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o BasicSchedulingPolicyPatchOutput) ToBasicSchedulingPolicyPatchOutput() BasicSchedulingPolicyPatchOutput {
@@ -361,11 +336,6 @@ func (i *ptrToBasicSchedulingPolicyPatch) ToBasicSchedulingPolicyPatchPtrOutputW
 type BasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPatchPtrOutput) ToBasicSchedulingPolicyPatchPtrOutput() BasicSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -414,11 +384,6 @@ func (i CompositeBasicSchedulingPolicyPatchArgs) ToCompositeBasicSchedulingPolic
 
 // CompositeBasicSchedulingPolicyPatchOutput is an output of CompositeBasicSchedulingPolicyPatch.
 type CompositeBasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeBasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeBasicSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositeBasicSchedulingPolicyPatchOutput) ToCompositeBasicSchedulingPolicyPatchOutput() CompositeBasicSchedulingPolicyPatchOutput {
@@ -484,11 +449,6 @@ func (i *ptrToCompositeBasicSchedulingPolicyPatch) ToCompositeBasicSchedulingPol
 type CompositeBasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeBasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeBasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o CompositeBasicSchedulingPolicyPatchPtrOutput) ToCompositeBasicSchedulingPolicyPatchPtrOutput() CompositeBasicSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -545,11 +505,6 @@ func (i CompositeDisruptionModePatchArgs) ToCompositeDisruptionModePatchOutputWi
 
 // CompositeDisruptionModePatchOutput is an output of CompositeDisruptionModePatch.
 type CompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o CompositeDisruptionModePatchOutput) ToCompositeDisruptionModePatchOutput() CompositeDisruptionModePatchOutput {
@@ -625,11 +580,6 @@ func (i *ptrToCompositeDisruptionModePatch) ToCompositeDisruptionModePatchPtrOut
 type CompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o CompositeDisruptionModePatchPtrOutput) ToCompositeDisruptionModePatchPtrOutput() CompositeDisruptionModePatchPtrOutput {
 	return o
 }
@@ -692,11 +642,6 @@ func (i CompositeGangSchedulingPolicyPatchArgs) ToCompositeGangSchedulingPolicyP
 
 // CompositeGangSchedulingPolicyPatchOutput is an output of CompositeGangSchedulingPolicyPatch.
 type CompositeGangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeGangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeGangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositeGangSchedulingPolicyPatchOutput) ToCompositeGangSchedulingPolicyPatchOutput() CompositeGangSchedulingPolicyPatchOutput {
@@ -765,11 +710,6 @@ func (i *ptrToCompositeGangSchedulingPolicyPatch) ToCompositeGangSchedulingPolic
 
 // CompositeGangSchedulingPolicyPatchPtrOutput is an output of *CompositeGangSchedulingPolicyPatch.
 type CompositeGangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeGangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeGangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositeGangSchedulingPolicyPatchPtrOutput) ToCompositeGangSchedulingPolicyPatchPtrOutput() CompositeGangSchedulingPolicyPatchPtrOutput {
@@ -847,11 +787,6 @@ func (i CompositePodGroupPatchTypeArgs) ToCompositePodGroupPatchTypeOutputWithCo
 type CompositePodGroupPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupPatchType)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupPatchTypeOutput) ToCompositePodGroupPatchTypeOutput() CompositePodGroupPatchTypeOutput {
 	return o
 }
@@ -926,11 +861,6 @@ func (i CompositePodGroupSchedulingConstraintsPatchArgs) ToCompositePodGroupSche
 type CompositePodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSchedulingConstraintsPatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupSchedulingConstraintsPatchOutput) ToCompositePodGroupSchedulingConstraintsPatchOutput() CompositePodGroupSchedulingConstraintsPatchOutput {
 	return o
 }
@@ -999,11 +929,6 @@ func (i *ptrToCompositePodGroupSchedulingConstraintsPatch) ToCompositePodGroupSc
 type CompositePodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupSchedulingConstraintsPatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupSchedulingConstraintsPatchPtrOutput) ToCompositePodGroupSchedulingConstraintsPatchPtrOutput() CompositePodGroupSchedulingConstraintsPatchPtrOutput {
 	return o
 }
@@ -1065,11 +990,6 @@ func (i CompositePodGroupSchedulingPolicyPatchArgs) ToCompositePodGroupSchedulin
 
 // CompositePodGroupSchedulingPolicyPatchOutput is an output of CompositePodGroupSchedulingPolicyPatch.
 type CompositePodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSchedulingPolicyPatchOutput) ToCompositePodGroupSchedulingPolicyPatchOutput() CompositePodGroupSchedulingPolicyPatchOutput {
@@ -1143,11 +1063,6 @@ func (i *ptrToCompositePodGroupSchedulingPolicyPatch) ToCompositePodGroupSchedul
 
 // CompositePodGroupSchedulingPolicyPatchPtrOutput is an output of *CompositePodGroupSchedulingPolicyPatch.
 type CompositePodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSchedulingPolicyPatchPtrOutput) ToCompositePodGroupSchedulingPolicyPatchPtrOutput() CompositePodGroupSchedulingPolicyPatchPtrOutput {
@@ -1240,11 +1155,6 @@ func (i CompositePodGroupSpecPatchArgs) ToCompositePodGroupSpecPatchOutputWithCo
 
 // CompositePodGroupSpecPatchOutput is an output of CompositePodGroupSpecPatch.
 type CompositePodGroupSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSpecPatchOutput) ToCompositePodGroupSpecPatchOutput() CompositePodGroupSpecPatchOutput {
@@ -1350,11 +1260,6 @@ func (i *ptrToCompositePodGroupSpecPatch) ToCompositePodGroupSpecPatchPtrOutputW
 type CompositePodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupSpecPatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupSpecPatchPtrOutput) ToCompositePodGroupSpecPatchPtrOutput() CompositePodGroupSpecPatchPtrOutput {
 	return o
 }
@@ -1449,11 +1354,6 @@ func (i CompositePodGroupStatusPatchArgs) ToCompositePodGroupStatusPatchOutputWi
 type CompositePodGroupStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupStatusPatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupStatusPatchOutput) ToCompositePodGroupStatusPatchOutput() CompositePodGroupStatusPatchOutput {
 	return o
 }
@@ -1520,11 +1420,6 @@ func (i *ptrToCompositePodGroupStatusPatch) ToCompositePodGroupStatusPatchPtrOut
 
 // CompositePodGroupStatusPatchPtrOutput is an output of *CompositePodGroupStatusPatch.
 type CompositePodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupStatusPatch)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupStatusPatchPtrOutput) ToCompositePodGroupStatusPatchPtrOutput() CompositePodGroupStatusPatchPtrOutput {
@@ -1618,11 +1513,6 @@ func (i CompositePodGroupTemplatePatchArgs) ToCompositePodGroupTemplatePatchOutp
 type CompositePodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTemplatePatchOutput) ToCompositePodGroupTemplatePatchOutput() CompositePodGroupTemplatePatchOutput {
 	return o
 }
@@ -1707,11 +1597,6 @@ func (i CompositePodGroupTemplatePatchArray) ToCompositePodGroupTemplatePatchArr
 type CompositePodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CompositePodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTemplatePatchArrayOutput) ToCompositePodGroupTemplatePatchArrayOutput() CompositePodGroupTemplatePatchArrayOutput {
 	return o
 }
@@ -1768,11 +1653,6 @@ func (i DisruptionModePatchArgs) ToDisruptionModePatchOutputWithContext(ctx cont
 
 // DisruptionModePatchOutput is an output of DisruptionModePatch.
 type DisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o DisruptionModePatchOutput) ToDisruptionModePatchOutput() DisruptionModePatchOutput { return o }
@@ -1846,11 +1726,6 @@ func (i *ptrToDisruptionModePatch) ToDisruptionModePatchPtrOutputWithContext(ctx
 type DisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o DisruptionModePatchPtrOutput) ToDisruptionModePatchPtrOutput() DisruptionModePatchPtrOutput {
 	return o
 }
@@ -1913,11 +1788,6 @@ func (i GangSchedulingPolicyPatchArgs) ToGangSchedulingPolicyPatchOutputWithCont
 
 // GangSchedulingPolicyPatchOutput is an output of GangSchedulingPolicyPatch.
 type GangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPatchOutput) ToGangSchedulingPolicyPatchOutput() GangSchedulingPolicyPatchOutput {
@@ -1986,11 +1856,6 @@ func (i *ptrToGangSchedulingPolicyPatch) ToGangSchedulingPolicyPatchPtrOutputWit
 
 // GangSchedulingPolicyPatchPtrOutput is an output of *GangSchedulingPolicyPatch.
 type GangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPatchPtrOutput) ToGangSchedulingPolicyPatchPtrOutput() GangSchedulingPolicyPatchPtrOutput {
@@ -2066,11 +1931,6 @@ func (i PodGroupPatchTypeArgs) ToPodGroupPatchTypeOutputWithContext(ctx context.
 
 // PodGroupPatchTypeOutput is an output of PodGroupPatchType.
 type PodGroupPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupPatchType)(nil))
-}
 
 //go:noinline
 func (o PodGroupPatchTypeOutput) ToPodGroupPatchTypeOutput() PodGroupPatchTypeOutput { return o }
@@ -2153,11 +2013,6 @@ func (i PodGroupResourceClaimPatchArgs) ToPodGroupResourceClaimPatchOutputWithCo
 type PodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimPatchOutput) ToPodGroupResourceClaimPatchOutput() PodGroupResourceClaimPatchOutput {
 	return o
 }
@@ -2210,11 +2065,6 @@ func (i PodGroupResourceClaimPatchArray) ToPodGroupResourceClaimPatchArrayOutput
 
 // PodGroupResourceClaimPatchArrayOutput is an output of []PodGroupResourceClaimPatch.
 type PodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimPatchArrayOutput) ToPodGroupResourceClaimPatchArrayOutput() PodGroupResourceClaimPatchArrayOutput {
@@ -2275,11 +2125,6 @@ func (i PodGroupResourceClaimStatusPatchArgs) ToPodGroupResourceClaimStatusPatch
 type PodGroupResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimStatusPatchOutput) ToPodGroupResourceClaimStatusPatchOutput() PodGroupResourceClaimStatusPatchOutput {
 	return o
 }
@@ -2327,11 +2172,6 @@ func (i PodGroupResourceClaimStatusPatchArray) ToPodGroupResourceClaimStatusPatc
 
 // PodGroupResourceClaimStatusPatchArrayOutput is an output of []PodGroupResourceClaimStatusPatch.
 type PodGroupResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimStatusPatchArrayOutput) ToPodGroupResourceClaimStatusPatchArrayOutput() PodGroupResourceClaimStatusPatchArrayOutput {
@@ -2386,11 +2226,6 @@ func (i PodGroupSchedulingConstraintsPatchArgs) ToPodGroupSchedulingConstraintsP
 
 // PodGroupSchedulingConstraintsPatchOutput is an output of PodGroupSchedulingConstraintsPatch.
 type PodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingConstraintsPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingConstraintsPatchOutput) ToPodGroupSchedulingConstraintsPatchOutput() PodGroupSchedulingConstraintsPatchOutput {
@@ -2461,11 +2296,6 @@ func (i *ptrToPodGroupSchedulingConstraintsPatch) ToPodGroupSchedulingConstraint
 type PodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingConstraintsPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupSchedulingConstraintsPatchPtrOutput) ToPodGroupSchedulingConstraintsPatchPtrOutput() PodGroupSchedulingConstraintsPatchPtrOutput {
 	return o
 }
@@ -2527,11 +2357,6 @@ func (i PodGroupSchedulingPolicyPatchArgs) ToPodGroupSchedulingPolicyPatchOutput
 
 // PodGroupSchedulingPolicyPatchOutput is an output of PodGroupSchedulingPolicyPatch.
 type PodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyPatchOutput) ToPodGroupSchedulingPolicyPatchOutput() PodGroupSchedulingPolicyPatchOutput {
@@ -2605,11 +2430,6 @@ func (i *ptrToPodGroupSchedulingPolicyPatch) ToPodGroupSchedulingPolicyPatchPtrO
 
 // PodGroupSchedulingPolicyPatchPtrOutput is an output of *PodGroupSchedulingPolicyPatch.
 type PodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyPatchPtrOutput) ToPodGroupSchedulingPolicyPatchPtrOutput() PodGroupSchedulingPolicyPatchPtrOutput {
@@ -2706,11 +2526,6 @@ func (i PodGroupSpecPatchArgs) ToPodGroupSpecPatchOutputWithContext(ctx context.
 
 // PodGroupSpecPatchOutput is an output of PodGroupSpecPatch.
 type PodGroupSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSpecPatchOutput) ToPodGroupSpecPatchOutput() PodGroupSpecPatchOutput { return o }
@@ -2819,11 +2634,6 @@ func (i *ptrToPodGroupSpecPatch) ToPodGroupSpecPatchPtrOutputWithContext(ctx con
 type PodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupSpecPatchPtrOutput) ToPodGroupSpecPatchPtrOutput() PodGroupSpecPatchPtrOutput {
 	return o
 }
@@ -2927,11 +2737,6 @@ func (i PodGroupStatusPatchArgs) ToPodGroupStatusPatchOutputWithContext(ctx cont
 type PodGroupStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupStatusPatchOutput) ToPodGroupStatusPatchOutput() PodGroupStatusPatchOutput { return o }
 
 //go:noinline
@@ -3001,11 +2806,6 @@ func (i *ptrToPodGroupStatusPatch) ToPodGroupStatusPatchPtrOutputWithContext(ctx
 
 // PodGroupStatusPatchPtrOutput is an output of *PodGroupStatusPatch.
 type PodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupStatusPatchPtrOutput) ToPodGroupStatusPatchPtrOutput() PodGroupStatusPatchPtrOutput {
@@ -3100,11 +2900,6 @@ func (i PodGroupTemplatePatchArgs) ToPodGroupTemplatePatchOutputWithContext(ctx 
 type PodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplatePatchOutput) ToPodGroupTemplatePatchOutput() PodGroupTemplatePatchOutput {
 	return o
 }
@@ -3184,11 +2979,6 @@ func (i PodGroupTemplatePatchArray) ToPodGroupTemplatePatchArrayOutputWithContex
 type PodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplatePatchArrayOutput) ToPodGroupTemplatePatchArrayOutput() PodGroupTemplatePatchArrayOutput {
 	return o
 }
@@ -3237,11 +3027,6 @@ func (i SingleCompositeDisruptionModePatchArgs) ToSingleCompositeDisruptionModeP
 
 // SingleCompositeDisruptionModePatchOutput is an output of SingleCompositeDisruptionModePatch.
 type SingleCompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SingleCompositeDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SingleCompositeDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o SingleCompositeDisruptionModePatchOutput) ToSingleCompositeDisruptionModePatchOutput() SingleCompositeDisruptionModePatchOutput {
@@ -3307,11 +3092,6 @@ func (i *ptrToSingleCompositeDisruptionModePatch) ToSingleCompositeDisruptionMod
 type SingleCompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleCompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SingleCompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o SingleCompositeDisruptionModePatchPtrOutput) ToSingleCompositeDisruptionModePatchPtrOutput() SingleCompositeDisruptionModePatchPtrOutput {
 	return o
 }
@@ -3360,11 +3140,6 @@ func (i SingleDisruptionModePatchArgs) ToSingleDisruptionModePatchOutputWithCont
 
 // SingleDisruptionModePatchOutput is an output of SingleDisruptionModePatch.
 type SingleDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SingleDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SingleDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o SingleDisruptionModePatchOutput) ToSingleDisruptionModePatchOutput() SingleDisruptionModePatchOutput {
@@ -3430,11 +3205,6 @@ func (i *ptrToSingleDisruptionModePatch) ToSingleDisruptionModePatchPtrOutputWit
 type SingleDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SingleDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o SingleDisruptionModePatchPtrOutput) ToSingleDisruptionModePatchPtrOutput() SingleDisruptionModePatchPtrOutput {
 	return o
 }
@@ -3489,11 +3259,6 @@ func (i TopologyConstraintPatchArgs) ToTopologyConstraintPatchOutputWithContext(
 type TopologyConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologyConstraintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologyConstraintPatch)(nil))
-}
-
-//go:noinline
 func (o TopologyConstraintPatchOutput) ToTopologyConstraintPatchOutput() TopologyConstraintPatchOutput {
 	return o
 }
@@ -3536,11 +3301,6 @@ func (i TopologyConstraintPatchArray) ToTopologyConstraintPatchArrayOutputWithCo
 
 // TopologyConstraintPatchArrayOutput is an output of []TopologyConstraintPatch.
 type TopologyConstraintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologyConstraintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologyConstraintPatch)(nil))
-}
 
 //go:noinline
 func (o TopologyConstraintPatchArrayOutput) ToTopologyConstraintPatchArrayOutput() TopologyConstraintPatchArrayOutput {
@@ -3603,11 +3363,6 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 
 // TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchOutput) ToTypedLocalObjectReferencePatchOutput() TypedLocalObjectReferencePatchOutput {
@@ -3686,11 +3441,6 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 
 // TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchPtrOutput) ToTypedLocalObjectReferencePatchPtrOutput() TypedLocalObjectReferencePatchPtrOutput {
@@ -3774,11 +3524,6 @@ func (i WorkloadPatchTypeArgs) ToWorkloadPatchTypeOutputWithContext(ctx context.
 type WorkloadPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPatchType)(nil))
-}
-
-//go:noinline
 func (o WorkloadPatchTypeOutput) ToWorkloadPatchTypeOutput() WorkloadPatchTypeOutput { return o }
 
 //go:noinline
@@ -3840,11 +3585,6 @@ func (i WorkloadPodGroupAllDisruptionModePatchArgs) ToWorkloadPodGroupAllDisrupt
 
 // WorkloadPodGroupAllDisruptionModePatchOutput is an output of WorkloadPodGroupAllDisruptionModePatch.
 type WorkloadPodGroupAllDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupAllDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupAllDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupAllDisruptionModePatchOutput) ToWorkloadPodGroupAllDisruptionModePatchOutput() WorkloadPodGroupAllDisruptionModePatchOutput {
@@ -3910,11 +3650,6 @@ func (i *ptrToWorkloadPodGroupAllDisruptionModePatch) ToWorkloadPodGroupAllDisru
 type WorkloadPodGroupAllDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupAllDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupAllDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupAllDisruptionModePatchPtrOutput) ToWorkloadPodGroupAllDisruptionModePatchPtrOutput() WorkloadPodGroupAllDisruptionModePatchPtrOutput {
 	return o
 }
@@ -3963,11 +3698,6 @@ func (i WorkloadPodGroupBasicSchedulingPolicyPatchArgs) ToWorkloadPodGroupBasicS
 
 // WorkloadPodGroupBasicSchedulingPolicyPatchOutput is an output of WorkloadPodGroupBasicSchedulingPolicyPatch.
 type WorkloadPodGroupBasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupBasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupBasicSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupBasicSchedulingPolicyPatchOutput) ToWorkloadPodGroupBasicSchedulingPolicyPatchOutput() WorkloadPodGroupBasicSchedulingPolicyPatchOutput {
@@ -4033,11 +3763,6 @@ func (i *ptrToWorkloadPodGroupBasicSchedulingPolicyPatch) ToWorkloadPodGroupBasi
 type WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupBasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -4094,11 +3819,6 @@ func (i WorkloadPodGroupDisruptionModePatchArgs) ToWorkloadPodGroupDisruptionMod
 
 // WorkloadPodGroupDisruptionModePatchOutput is an output of WorkloadPodGroupDisruptionModePatch.
 type WorkloadPodGroupDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupDisruptionModePatchOutput) ToWorkloadPodGroupDisruptionModePatchOutput() WorkloadPodGroupDisruptionModePatchOutput {
@@ -4174,11 +3894,6 @@ func (i *ptrToWorkloadPodGroupDisruptionModePatch) ToWorkloadPodGroupDisruptionM
 type WorkloadPodGroupDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupDisruptionModePatchPtrOutput) ToWorkloadPodGroupDisruptionModePatchPtrOutput() WorkloadPodGroupDisruptionModePatchPtrOutput {
 	return o
 }
@@ -4241,11 +3956,6 @@ func (i WorkloadPodGroupGangSchedulingPolicyPatchArgs) ToWorkloadPodGroupGangSch
 
 // WorkloadPodGroupGangSchedulingPolicyPatchOutput is an output of WorkloadPodGroupGangSchedulingPolicyPatch.
 type WorkloadPodGroupGangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupGangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupGangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupGangSchedulingPolicyPatchOutput) ToWorkloadPodGroupGangSchedulingPolicyPatchOutput() WorkloadPodGroupGangSchedulingPolicyPatchOutput {
@@ -4316,11 +4026,6 @@ func (i *ptrToWorkloadPodGroupGangSchedulingPolicyPatch) ToWorkloadPodGroupGangS
 type WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupGangSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutput() WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -4388,11 +4093,6 @@ func (i WorkloadPodGroupResourceClaimPatchArgs) ToWorkloadPodGroupResourceClaimP
 type WorkloadPodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupResourceClaimPatchOutput) ToWorkloadPodGroupResourceClaimPatchOutput() WorkloadPodGroupResourceClaimPatchOutput {
 	return o
 }
@@ -4447,11 +4147,6 @@ func (i WorkloadPodGroupResourceClaimPatchArray) ToWorkloadPodGroupResourceClaim
 type WorkloadPodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]WorkloadPodGroupResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupResourceClaimPatchArrayOutput) ToWorkloadPodGroupResourceClaimPatchArrayOutput() WorkloadPodGroupResourceClaimPatchArrayOutput {
 	return o
 }
@@ -4504,11 +4199,6 @@ func (i WorkloadPodGroupSchedulingConstraintsPatchArgs) ToWorkloadPodGroupSchedu
 
 // WorkloadPodGroupSchedulingConstraintsPatchOutput is an output of WorkloadPodGroupSchedulingConstraintsPatch.
 type WorkloadPodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupSchedulingConstraintsPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupSchedulingConstraintsPatchOutput) ToWorkloadPodGroupSchedulingConstraintsPatchOutput() WorkloadPodGroupSchedulingConstraintsPatchOutput {
@@ -4579,11 +4269,6 @@ func (i *ptrToWorkloadPodGroupSchedulingConstraintsPatch) ToWorkloadPodGroupSche
 type WorkloadPodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupSchedulingConstraintsPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupSchedulingConstraintsPatchPtrOutput) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutput() WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
 	return o
 }
@@ -4645,11 +4330,6 @@ func (i WorkloadPodGroupSchedulingPolicyPatchArgs) ToWorkloadPodGroupSchedulingP
 
 // WorkloadPodGroupSchedulingPolicyPatchOutput is an output of WorkloadPodGroupSchedulingPolicyPatch.
 type WorkloadPodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupSchedulingPolicyPatchOutput) ToWorkloadPodGroupSchedulingPolicyPatchOutput() WorkloadPodGroupSchedulingPolicyPatchOutput {
@@ -4725,11 +4405,6 @@ func (i *ptrToWorkloadPodGroupSchedulingPolicyPatch) ToWorkloadPodGroupSchedulin
 type WorkloadPodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutput() WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -4788,11 +4463,6 @@ func (i WorkloadPodGroupSingleDisruptionModePatchArgs) ToWorkloadPodGroupSingleD
 
 // WorkloadPodGroupSingleDisruptionModePatchOutput is an output of WorkloadPodGroupSingleDisruptionModePatch.
 type WorkloadPodGroupSingleDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPodGroupSingleDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPodGroupSingleDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPodGroupSingleDisruptionModePatchOutput) ToWorkloadPodGroupSingleDisruptionModePatchOutput() WorkloadPodGroupSingleDisruptionModePatchOutput {
@@ -4858,11 +4528,6 @@ func (i *ptrToWorkloadPodGroupSingleDisruptionModePatch) ToWorkloadPodGroupSingl
 type WorkloadPodGroupSingleDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPodGroupSingleDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadPodGroupSingleDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPodGroupSingleDisruptionModePatchPtrOutput) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutput() WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
 	return o
 }
@@ -4919,11 +4584,6 @@ func (i WorkloadReferencePatchArgs) ToWorkloadReferencePatchOutputWithContext(ct
 
 // WorkloadReferencePatchOutput is an output of WorkloadReferencePatch.
 type WorkloadReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadReferencePatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadReferencePatchOutput) ToWorkloadReferencePatchOutput() WorkloadReferencePatchOutput {
@@ -4999,11 +4659,6 @@ func (i *ptrToWorkloadReferencePatch) ToWorkloadReferencePatchPtrOutputWithConte
 type WorkloadReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadReferencePatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadReferencePatchPtrOutput) ToWorkloadReferencePatchPtrOutput() WorkloadReferencePatchPtrOutput {
 	return o
 }
@@ -5074,11 +4729,6 @@ func (i WorkloadSpecPatchArgs) ToWorkloadSpecPatchOutputWithContext(ctx context.
 
 // WorkloadSpecPatchOutput is an output of WorkloadSpecPatch.
 type WorkloadSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadSpecPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadSpecPatchOutput) ToWorkloadSpecPatchOutput() WorkloadSpecPatchOutput { return o }
@@ -5155,11 +4805,6 @@ func (i *ptrToWorkloadSpecPatch) ToWorkloadSpecPatchPtrOutputWithContext(ctx con
 
 // WorkloadSpecPatchPtrOutput is an output of *WorkloadSpecPatch.
 type WorkloadSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadSpecPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadSpecPatchPtrOutput) ToWorkloadSpecPatchPtrOutput() WorkloadSpecPatchPtrOutput {

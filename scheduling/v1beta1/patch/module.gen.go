@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -183,4 +185,303 @@ var declarations = impl.Package{
 		{Interface: (*WorkloadSpecPatchInput)(nil), Value: WorkloadSpecPatchArgs{}},
 		{Interface: (*WorkloadSpecPatchPtrInput)(nil), Value: WorkloadSpecPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodGroupPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupPatch)(nil)) }
+
+//go:noinline
+func (PodGroupPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodGroupPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodGroupPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PriorityClassPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadPatch)(nil)) }
+
+//go:noinline
+func (WorkloadPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*WorkloadPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*WorkloadPatch)(nil))
+}
+
+//go:noinline
+func (AllCompositeDisruptionModePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllCompositeDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (AllCompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllCompositeDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (AllDisruptionModePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*AllDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (AllDisruptionModePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*AllDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*BasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (BasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*BasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CompositeBasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositeBasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CompositeBasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositeBasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CompositeDisruptionModePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositeDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (CompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositeDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (CompositeGangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositeGangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CompositeGangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositeGangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupSchedulingConstraintsPatch)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositePodGroupSchedulingConstraintsPatch)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositePodGroupSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupTemplatePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupTemplatePatch)(nil))
+}
+
+//go:noinline
+func (CompositePodGroupTemplatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CompositePodGroupTemplatePatch)(nil))
+}
+
+//go:noinline
+func (DisruptionModePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*DisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (DisruptionModePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*DisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*GangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (GangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*GangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupPatchType)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupResourceClaimStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupSchedulingConstraintsPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupSchedulingConstraintsPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodGroupStatusPatch)(nil))
+}
+
+//go:noinline
+func (PodGroupTemplatePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodGroupTemplatePatch)(nil))
+}
+
+//go:noinline
+func (PodGroupTemplatePatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodGroupTemplatePatch)(nil))
+}
+
+//go:noinline
+func (PriorityClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PriorityClassPatchType)(nil))
+}
+
+//go:noinline
+func (SingleCompositeDisruptionModePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SingleCompositeDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (SingleCompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SingleCompositeDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (SingleDisruptionModePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*SingleDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (SingleDisruptionModePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*SingleDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (TopologyConstraintPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TopologyConstraintPatch)(nil))
+}
+
+//go:noinline
+func (TopologyConstraintPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TopologyConstraintPatch)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
+}
+
+//go:noinline
+func (WorkloadPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPatchType)(nil))
+}
+
+//go:noinline
+func (WorkloadReferencePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadReferencePatch)(nil))
+}
+
+//go:noinline
+func (WorkloadReferencePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadReferencePatch)(nil))
+}
+
+//go:noinline
+func (WorkloadSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadSpecPatch)(nil))
+}
+
+//go:noinline
+func (WorkloadSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadSpecPatch)(nil))
 }

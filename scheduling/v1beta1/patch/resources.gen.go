@@ -100,9 +100,6 @@ func (i *PodGroupPatch) ToPodGroupPatchOutputWithContext(ctx context.Context) Po
 type PodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodGroupPatch)(nil)) }
-
-//go:noinline
 func (o PodGroupPatchOutput) ToPodGroupPatchOutput() PodGroupPatchOutput { return o }
 
 //go:noinline
@@ -163,11 +160,6 @@ func (i PodGroupPatchArray) ToPodGroupPatchArrayOutputWithContext(ctx context.Co
 type PodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodGroupPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupPatchArrayOutput) ToPodGroupPatchArrayOutput() PodGroupPatchArrayOutput { return o }
 
 //go:noinline
@@ -208,11 +200,6 @@ func (i PodGroupPatchMap) ToPodGroupPatchMapOutputWithContext(ctx context.Contex
 
 // PodGroupPatchMapOutput is an output of map[string]*PodGroupPatch.
 type PodGroupPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodGroupPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupPatchMapOutput) ToPodGroupPatchMapOutput() PodGroupPatchMapOutput { return o }
@@ -326,11 +313,6 @@ func (i *PriorityClassPatch) ToPriorityClassPatchOutputWithContext(ctx context.C
 type PriorityClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PriorityClassPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityClassPatchOutput) ToPriorityClassPatchOutput() PriorityClassPatchOutput { return o }
 
 //go:noinline
@@ -403,11 +385,6 @@ func (i PriorityClassPatchArray) ToPriorityClassPatchArrayOutputWithContext(ctx 
 type PriorityClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PriorityClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PriorityClassPatch)(nil))
-}
-
-//go:noinline
 func (o PriorityClassPatchArrayOutput) ToPriorityClassPatchArrayOutput() PriorityClassPatchArrayOutput {
 	return o
 }
@@ -450,11 +427,6 @@ func (i PriorityClassPatchMap) ToPriorityClassPatchMapOutputWithContext(ctx cont
 
 // PriorityClassPatchMapOutput is an output of map[string]*PriorityClassPatch.
 type PriorityClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PriorityClassPatch)(nil))
-}
 
 //go:noinline
 func (o PriorityClassPatchMapOutput) ToPriorityClassPatchMapOutput() PriorityClassPatchMapOutput {
@@ -559,9 +531,6 @@ func (i *WorkloadPatch) ToWorkloadPatchOutputWithContext(ctx context.Context) Wo
 type WorkloadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*WorkloadPatch)(nil)) }
-
-//go:noinline
 func (o WorkloadPatchOutput) ToWorkloadPatchOutput() WorkloadPatchOutput { return o }
 
 //go:noinline
@@ -617,11 +586,6 @@ func (i WorkloadPatchArray) ToWorkloadPatchArrayOutputWithContext(ctx context.Co
 type WorkloadPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*WorkloadPatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadPatchArrayOutput) ToWorkloadPatchArrayOutput() WorkloadPatchArrayOutput { return o }
 
 //go:noinline
@@ -662,11 +626,6 @@ func (i WorkloadPatchMap) ToWorkloadPatchMapOutputWithContext(ctx context.Contex
 
 // WorkloadPatchMapOutput is an output of map[string]*WorkloadPatch.
 type WorkloadPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*WorkloadPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadPatchMapOutput) ToWorkloadPatchMapOutput() WorkloadPatchMapOutput { return o }

@@ -47,11 +47,6 @@ func (i AllCompositeDisruptionModePatchArgs) ToAllCompositeDisruptionModePatchOu
 type AllCompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllCompositeDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllCompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o AllCompositeDisruptionModePatchOutput) ToAllCompositeDisruptionModePatchOutput() AllCompositeDisruptionModePatchOutput {
 	return o
 }
@@ -115,11 +110,6 @@ func (i *ptrToAllCompositeDisruptionModePatch) ToAllCompositeDisruptionModePatch
 type AllCompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllCompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllCompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o AllCompositeDisruptionModePatchPtrOutput) ToAllCompositeDisruptionModePatchPtrOutput() AllCompositeDisruptionModePatchPtrOutput {
 	return o
 }
@@ -168,11 +158,6 @@ func (i AllDisruptionModePatchArgs) ToAllDisruptionModePatchOutputWithContext(ct
 
 // AllDisruptionModePatchOutput is an output of AllDisruptionModePatch.
 type AllDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (AllDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*AllDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o AllDisruptionModePatchOutput) ToAllDisruptionModePatchOutput() AllDisruptionModePatchOutput {
@@ -238,11 +223,6 @@ func (i *ptrToAllDisruptionModePatch) ToAllDisruptionModePatchPtrOutputWithConte
 type AllDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (AllDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*AllDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o AllDisruptionModePatchPtrOutput) ToAllDisruptionModePatchPtrOutput() AllDisruptionModePatchPtrOutput {
 	return o
 }
@@ -291,11 +271,6 @@ func (i BasicSchedulingPolicyPatchArgs) ToBasicSchedulingPolicyPatchOutputWithCo
 
 // BasicSchedulingPolicyPatchOutput is an output of BasicSchedulingPolicyPatch.
 type BasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (BasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*BasicSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o BasicSchedulingPolicyPatchOutput) ToBasicSchedulingPolicyPatchOutput() BasicSchedulingPolicyPatchOutput {
@@ -361,11 +336,6 @@ func (i *ptrToBasicSchedulingPolicyPatch) ToBasicSchedulingPolicyPatchPtrOutputW
 type BasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (BasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*BasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o BasicSchedulingPolicyPatchPtrOutput) ToBasicSchedulingPolicyPatchPtrOutput() BasicSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -414,11 +384,6 @@ func (i CompositeBasicSchedulingPolicyPatchArgs) ToCompositeBasicSchedulingPolic
 
 // CompositeBasicSchedulingPolicyPatchOutput is an output of CompositeBasicSchedulingPolicyPatch.
 type CompositeBasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeBasicSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeBasicSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositeBasicSchedulingPolicyPatchOutput) ToCompositeBasicSchedulingPolicyPatchOutput() CompositeBasicSchedulingPolicyPatchOutput {
@@ -484,11 +449,6 @@ func (i *ptrToCompositeBasicSchedulingPolicyPatch) ToCompositeBasicSchedulingPol
 type CompositeBasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeBasicSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeBasicSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o CompositeBasicSchedulingPolicyPatchPtrOutput) ToCompositeBasicSchedulingPolicyPatchPtrOutput() CompositeBasicSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -545,11 +505,6 @@ func (i CompositeDisruptionModePatchArgs) ToCompositeDisruptionModePatchOutputWi
 
 // CompositeDisruptionModePatchOutput is an output of CompositeDisruptionModePatch.
 type CompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o CompositeDisruptionModePatchOutput) ToCompositeDisruptionModePatchOutput() CompositeDisruptionModePatchOutput {
@@ -625,11 +580,6 @@ func (i *ptrToCompositeDisruptionModePatch) ToCompositeDisruptionModePatchPtrOut
 type CompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o CompositeDisruptionModePatchPtrOutput) ToCompositeDisruptionModePatchPtrOutput() CompositeDisruptionModePatchPtrOutput {
 	return o
 }
@@ -692,11 +642,6 @@ func (i CompositeGangSchedulingPolicyPatchArgs) ToCompositeGangSchedulingPolicyP
 
 // CompositeGangSchedulingPolicyPatchOutput is an output of CompositeGangSchedulingPolicyPatch.
 type CompositeGangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositeGangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositeGangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositeGangSchedulingPolicyPatchOutput) ToCompositeGangSchedulingPolicyPatchOutput() CompositeGangSchedulingPolicyPatchOutput {
@@ -767,11 +712,6 @@ func (i *ptrToCompositeGangSchedulingPolicyPatch) ToCompositeGangSchedulingPolic
 type CompositeGangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositeGangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositeGangSchedulingPolicyPatch)(nil))
-}
-
-//go:noinline
 func (o CompositeGangSchedulingPolicyPatchPtrOutput) ToCompositeGangSchedulingPolicyPatchPtrOutput() CompositeGangSchedulingPolicyPatchPtrOutput {
 	return o
 }
@@ -829,11 +769,6 @@ func (i CompositePodGroupSchedulingConstraintsPatchArgs) ToCompositePodGroupSche
 
 // CompositePodGroupSchedulingConstraintsPatchOutput is an output of CompositePodGroupSchedulingConstraintsPatch.
 type CompositePodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSchedulingConstraintsPatch)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSchedulingConstraintsPatchOutput) ToCompositePodGroupSchedulingConstraintsPatchOutput() CompositePodGroupSchedulingConstraintsPatchOutput {
@@ -904,11 +839,6 @@ func (i *ptrToCompositePodGroupSchedulingConstraintsPatch) ToCompositePodGroupSc
 type CompositePodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupSchedulingConstraintsPatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupSchedulingConstraintsPatchPtrOutput) ToCompositePodGroupSchedulingConstraintsPatchPtrOutput() CompositePodGroupSchedulingConstraintsPatchPtrOutput {
 	return o
 }
@@ -970,11 +900,6 @@ func (i CompositePodGroupSchedulingPolicyPatchArgs) ToCompositePodGroupSchedulin
 
 // CompositePodGroupSchedulingPolicyPatchOutput is an output of CompositePodGroupSchedulingPolicyPatch.
 type CompositePodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSchedulingPolicyPatchOutput) ToCompositePodGroupSchedulingPolicyPatchOutput() CompositePodGroupSchedulingPolicyPatchOutput {
@@ -1048,11 +973,6 @@ func (i *ptrToCompositePodGroupSchedulingPolicyPatch) ToCompositePodGroupSchedul
 
 // CompositePodGroupSchedulingPolicyPatchPtrOutput is an output of *CompositePodGroupSchedulingPolicyPatch.
 type CompositePodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CompositePodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CompositePodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o CompositePodGroupSchedulingPolicyPatchPtrOutput) ToCompositePodGroupSchedulingPolicyPatchPtrOutput() CompositePodGroupSchedulingPolicyPatchPtrOutput {
@@ -1151,11 +1071,6 @@ func (i CompositePodGroupTemplatePatchArgs) ToCompositePodGroupTemplatePatchOutp
 type CompositePodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CompositePodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTemplatePatchOutput) ToCompositePodGroupTemplatePatchOutput() CompositePodGroupTemplatePatchOutput {
 	return o
 }
@@ -1240,11 +1155,6 @@ func (i CompositePodGroupTemplatePatchArray) ToCompositePodGroupTemplatePatchArr
 type CompositePodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CompositePodGroupTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CompositePodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o CompositePodGroupTemplatePatchArrayOutput) ToCompositePodGroupTemplatePatchArrayOutput() CompositePodGroupTemplatePatchArrayOutput {
 	return o
 }
@@ -1301,11 +1211,6 @@ func (i DisruptionModePatchArgs) ToDisruptionModePatchOutputWithContext(ctx cont
 
 // DisruptionModePatchOutput is an output of DisruptionModePatch.
 type DisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (DisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*DisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o DisruptionModePatchOutput) ToDisruptionModePatchOutput() DisruptionModePatchOutput { return o }
@@ -1379,11 +1284,6 @@ func (i *ptrToDisruptionModePatch) ToDisruptionModePatchPtrOutputWithContext(ctx
 type DisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (DisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*DisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o DisruptionModePatchPtrOutput) ToDisruptionModePatchPtrOutput() DisruptionModePatchPtrOutput {
 	return o
 }
@@ -1446,11 +1346,6 @@ func (i GangSchedulingPolicyPatchArgs) ToGangSchedulingPolicyPatchOutputWithCont
 
 // GangSchedulingPolicyPatchOutput is an output of GangSchedulingPolicyPatch.
 type GangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPatchOutput) ToGangSchedulingPolicyPatchOutput() GangSchedulingPolicyPatchOutput {
@@ -1519,11 +1414,6 @@ func (i *ptrToGangSchedulingPolicyPatch) ToGangSchedulingPolicyPatchPtrOutputWit
 
 // GangSchedulingPolicyPatchPtrOutput is an output of *GangSchedulingPolicyPatch.
 type GangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GangSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GangSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o GangSchedulingPolicyPatchPtrOutput) ToGangSchedulingPolicyPatchPtrOutput() GangSchedulingPolicyPatchPtrOutput {
@@ -1599,11 +1489,6 @@ func (i PodGroupPatchTypeArgs) ToPodGroupPatchTypeOutputWithContext(ctx context.
 
 // PodGroupPatchTypeOutput is an output of PodGroupPatchType.
 type PodGroupPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupPatchType)(nil))
-}
 
 //go:noinline
 func (o PodGroupPatchTypeOutput) ToPodGroupPatchTypeOutput() PodGroupPatchTypeOutput { return o }
@@ -1686,11 +1571,6 @@ func (i PodGroupResourceClaimPatchArgs) ToPodGroupResourceClaimPatchOutputWithCo
 type PodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimPatchOutput) ToPodGroupResourceClaimPatchOutput() PodGroupResourceClaimPatchOutput {
 	return o
 }
@@ -1743,11 +1623,6 @@ func (i PodGroupResourceClaimPatchArray) ToPodGroupResourceClaimPatchArrayOutput
 
 // PodGroupResourceClaimPatchArrayOutput is an output of []PodGroupResourceClaimPatch.
 type PodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimPatchArrayOutput) ToPodGroupResourceClaimPatchArrayOutput() PodGroupResourceClaimPatchArrayOutput {
@@ -1808,11 +1683,6 @@ func (i PodGroupResourceClaimStatusPatchArgs) ToPodGroupResourceClaimStatusPatch
 type PodGroupResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupResourceClaimStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupResourceClaimStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupResourceClaimStatusPatchOutput) ToPodGroupResourceClaimStatusPatchOutput() PodGroupResourceClaimStatusPatchOutput {
 	return o
 }
@@ -1860,11 +1730,6 @@ func (i PodGroupResourceClaimStatusPatchArray) ToPodGroupResourceClaimStatusPatc
 
 // PodGroupResourceClaimStatusPatchArrayOutput is an output of []PodGroupResourceClaimStatusPatch.
 type PodGroupResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupResourceClaimStatusPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupResourceClaimStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupResourceClaimStatusPatchArrayOutput) ToPodGroupResourceClaimStatusPatchArrayOutput() PodGroupResourceClaimStatusPatchArrayOutput {
@@ -1919,11 +1784,6 @@ func (i PodGroupSchedulingConstraintsPatchArgs) ToPodGroupSchedulingConstraintsP
 
 // PodGroupSchedulingConstraintsPatchOutput is an output of PodGroupSchedulingConstraintsPatch.
 type PodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingConstraintsPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingConstraintsPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingConstraintsPatchOutput) ToPodGroupSchedulingConstraintsPatchOutput() PodGroupSchedulingConstraintsPatchOutput {
@@ -1994,11 +1854,6 @@ func (i *ptrToPodGroupSchedulingConstraintsPatch) ToPodGroupSchedulingConstraint
 type PodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSchedulingConstraintsPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingConstraintsPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupSchedulingConstraintsPatchPtrOutput) ToPodGroupSchedulingConstraintsPatchPtrOutput() PodGroupSchedulingConstraintsPatchPtrOutput {
 	return o
 }
@@ -2060,11 +1915,6 @@ func (i PodGroupSchedulingPolicyPatchArgs) ToPodGroupSchedulingPolicyPatchOutput
 
 // PodGroupSchedulingPolicyPatchOutput is an output of PodGroupSchedulingPolicyPatch.
 type PodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyPatchOutput) ToPodGroupSchedulingPolicyPatchOutput() PodGroupSchedulingPolicyPatchOutput {
@@ -2138,11 +1988,6 @@ func (i *ptrToPodGroupSchedulingPolicyPatch) ToPodGroupSchedulingPolicyPatchPtrO
 
 // PodGroupSchedulingPolicyPatchPtrOutput is an output of *PodGroupSchedulingPolicyPatch.
 type PodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSchedulingPolicyPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSchedulingPolicyPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSchedulingPolicyPatchPtrOutput) ToPodGroupSchedulingPolicyPatchPtrOutput() PodGroupSchedulingPolicyPatchPtrOutput {
@@ -2239,11 +2084,6 @@ func (i PodGroupSpecPatchArgs) ToPodGroupSpecPatchOutputWithContext(ctx context.
 
 // PodGroupSpecPatchOutput is an output of PodGroupSpecPatch.
 type PodGroupSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupSpecPatchOutput) ToPodGroupSpecPatchOutput() PodGroupSpecPatchOutput { return o }
@@ -2352,11 +2192,6 @@ func (i *ptrToPodGroupSpecPatch) ToPodGroupSpecPatchPtrOutputWithContext(ctx con
 type PodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupSpecPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupSpecPatchPtrOutput) ToPodGroupSpecPatchPtrOutput() PodGroupSpecPatchPtrOutput {
 	return o
 }
@@ -2460,11 +2295,6 @@ func (i PodGroupStatusPatchArgs) ToPodGroupStatusPatchOutputWithContext(ctx cont
 type PodGroupStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupStatusPatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupStatusPatchOutput) ToPodGroupStatusPatchOutput() PodGroupStatusPatchOutput { return o }
 
 //go:noinline
@@ -2534,11 +2364,6 @@ func (i *ptrToPodGroupStatusPatch) ToPodGroupStatusPatchPtrOutputWithContext(ctx
 
 // PodGroupStatusPatchPtrOutput is an output of *PodGroupStatusPatch.
 type PodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodGroupStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodGroupStatusPatch)(nil))
-}
 
 //go:noinline
 func (o PodGroupStatusPatchPtrOutput) ToPodGroupStatusPatchPtrOutput() PodGroupStatusPatchPtrOutput {
@@ -2633,11 +2458,6 @@ func (i PodGroupTemplatePatchArgs) ToPodGroupTemplatePatchOutputWithContext(ctx 
 type PodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplatePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplatePatchOutput) ToPodGroupTemplatePatchOutput() PodGroupTemplatePatchOutput {
 	return o
 }
@@ -2717,11 +2537,6 @@ func (i PodGroupTemplatePatchArray) ToPodGroupTemplatePatchArrayOutputWithContex
 type PodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodGroupTemplatePatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]PodGroupTemplatePatch)(nil))
-}
-
-//go:noinline
 func (o PodGroupTemplatePatchArrayOutput) ToPodGroupTemplatePatchArrayOutput() PodGroupTemplatePatchArrayOutput {
 	return o
 }
@@ -2798,11 +2613,6 @@ func (i PriorityClassPatchTypeArgs) ToPriorityClassPatchTypeOutputWithContext(ct
 
 // PriorityClassPatchTypeOutput is an output of PriorityClassPatchType.
 type PriorityClassPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PriorityClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PriorityClassPatchType)(nil))
-}
 
 //go:noinline
 func (o PriorityClassPatchTypeOutput) ToPriorityClassPatchTypeOutput() PriorityClassPatchTypeOutput {
@@ -2885,11 +2695,6 @@ func (i SingleCompositeDisruptionModePatchArgs) ToSingleCompositeDisruptionModeP
 type SingleCompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleCompositeDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SingleCompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o SingleCompositeDisruptionModePatchOutput) ToSingleCompositeDisruptionModePatchOutput() SingleCompositeDisruptionModePatchOutput {
 	return o
 }
@@ -2953,11 +2758,6 @@ func (i *ptrToSingleCompositeDisruptionModePatch) ToSingleCompositeDisruptionMod
 type SingleCompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleCompositeDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SingleCompositeDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o SingleCompositeDisruptionModePatchPtrOutput) ToSingleCompositeDisruptionModePatchPtrOutput() SingleCompositeDisruptionModePatchPtrOutput {
 	return o
 }
@@ -3006,11 +2806,6 @@ func (i SingleDisruptionModePatchArgs) ToSingleDisruptionModePatchOutputWithCont
 
 // SingleDisruptionModePatchOutput is an output of SingleDisruptionModePatch.
 type SingleDisruptionModePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (SingleDisruptionModePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*SingleDisruptionModePatch)(nil))
-}
 
 //go:noinline
 func (o SingleDisruptionModePatchOutput) ToSingleDisruptionModePatchOutput() SingleDisruptionModePatchOutput {
@@ -3076,11 +2871,6 @@ func (i *ptrToSingleDisruptionModePatch) ToSingleDisruptionModePatchPtrOutputWit
 type SingleDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (SingleDisruptionModePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*SingleDisruptionModePatch)(nil))
-}
-
-//go:noinline
 func (o SingleDisruptionModePatchPtrOutput) ToSingleDisruptionModePatchPtrOutput() SingleDisruptionModePatchPtrOutput {
 	return o
 }
@@ -3135,11 +2925,6 @@ func (i TopologyConstraintPatchArgs) ToTopologyConstraintPatchOutputWithContext(
 type TopologyConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TopologyConstraintPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TopologyConstraintPatch)(nil))
-}
-
-//go:noinline
 func (o TopologyConstraintPatchOutput) ToTopologyConstraintPatchOutput() TopologyConstraintPatchOutput {
 	return o
 }
@@ -3182,11 +2967,6 @@ func (i TopologyConstraintPatchArray) ToTopologyConstraintPatchArrayOutputWithCo
 
 // TopologyConstraintPatchArrayOutput is an output of []TopologyConstraintPatch.
 type TopologyConstraintPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TopologyConstraintPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TopologyConstraintPatch)(nil))
-}
 
 //go:noinline
 func (o TopologyConstraintPatchArrayOutput) ToTopologyConstraintPatchArrayOutput() TopologyConstraintPatchArrayOutput {
@@ -3249,11 +3029,6 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 
 // TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchOutput) ToTypedLocalObjectReferencePatchOutput() TypedLocalObjectReferencePatchOutput {
@@ -3332,11 +3107,6 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 
 // TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TypedLocalObjectReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*TypedLocalObjectReferencePatch)(nil))
-}
 
 //go:noinline
 func (o TypedLocalObjectReferencePatchPtrOutput) ToTypedLocalObjectReferencePatchPtrOutput() TypedLocalObjectReferencePatchPtrOutput {
@@ -3420,11 +3190,6 @@ func (i WorkloadPatchTypeArgs) ToWorkloadPatchTypeOutputWithContext(ctx context.
 type WorkloadPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadPatchType)(nil))
-}
-
-//go:noinline
 func (o WorkloadPatchTypeOutput) ToWorkloadPatchTypeOutput() WorkloadPatchTypeOutput { return o }
 
 //go:noinline
@@ -3494,11 +3259,6 @@ func (i WorkloadReferencePatchArgs) ToWorkloadReferencePatchOutputWithContext(ct
 
 // WorkloadReferencePatchOutput is an output of WorkloadReferencePatch.
 type WorkloadReferencePatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadReferencePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadReferencePatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadReferencePatchOutput) ToWorkloadReferencePatchOutput() WorkloadReferencePatchOutput {
@@ -3574,11 +3334,6 @@ func (i *ptrToWorkloadReferencePatch) ToWorkloadReferencePatchPtrOutputWithConte
 type WorkloadReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (WorkloadReferencePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadReferencePatch)(nil))
-}
-
-//go:noinline
 func (o WorkloadReferencePatchPtrOutput) ToWorkloadReferencePatchPtrOutput() WorkloadReferencePatchPtrOutput {
 	return o
 }
@@ -3649,11 +3404,6 @@ func (i WorkloadSpecPatchArgs) ToWorkloadSpecPatchOutputWithContext(ctx context.
 
 // WorkloadSpecPatchOutput is an output of WorkloadSpecPatch.
 type WorkloadSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*WorkloadSpecPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadSpecPatchOutput) ToWorkloadSpecPatchOutput() WorkloadSpecPatchOutput { return o }
@@ -3730,11 +3480,6 @@ func (i *ptrToWorkloadSpecPatch) ToWorkloadSpecPatchPtrOutputWithContext(ctx con
 
 // WorkloadSpecPatchPtrOutput is an output of *WorkloadSpecPatch.
 type WorkloadSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (WorkloadSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*WorkloadSpecPatch)(nil))
-}
 
 //go:noinline
 func (o WorkloadSpecPatchPtrOutput) ToWorkloadSpecPatchPtrOutput() WorkloadSpecPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -42,4 +44,35 @@ var declarations = impl.Package{
 		{Interface: (*PodPresetSpecPatchInput)(nil), Value: PodPresetSpecPatchArgs{}},
 		{Interface: (*PodPresetSpecPatchPtrInput)(nil), Value: PodPresetSpecPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (PodPresetPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPresetPatch)(nil)) }
+
+//go:noinline
+func (PodPresetPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*PodPresetPatch)(nil))
+}
+
+//go:noinline
+func (PodPresetPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*PodPresetPatch)(nil))
+}
+
+//go:noinline
+func (PodPresetPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodPresetPatchType)(nil))
+}
+
+//go:noinline
+func (PodPresetSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*PodPresetSpecPatch)(nil))
+}
+
+//go:noinline
+func (PodPresetSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*PodPresetSpecPatch)(nil))
 }

@@ -95,9 +95,6 @@ func (i *PodPresetPatch) ToPodPresetPatchOutputWithContext(ctx context.Context) 
 type PodPresetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*PodPresetPatch)(nil)) }
-
-//go:noinline
 func (o PodPresetPatchOutput) ToPodPresetPatchOutput() PodPresetPatchOutput { return o }
 
 //go:noinline
@@ -153,11 +150,6 @@ func (i PodPresetPatchArray) ToPodPresetPatchArrayOutputWithContext(ctx context.
 type PodPresetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*PodPresetPatch)(nil))
-}
-
-//go:noinline
 func (o PodPresetPatchArrayOutput) ToPodPresetPatchArrayOutput() PodPresetPatchArrayOutput { return o }
 
 //go:noinline
@@ -198,11 +190,6 @@ func (i PodPresetPatchMap) ToPodPresetPatchMapOutputWithContext(ctx context.Cont
 
 // PodPresetPatchMapOutput is an output of map[string]*PodPresetPatch.
 type PodPresetPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPresetPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*PodPresetPatch)(nil))
-}
 
 //go:noinline
 func (o PodPresetPatchMapOutput) ToPodPresetPatchMapOutput() PodPresetPatchMapOutput { return o }

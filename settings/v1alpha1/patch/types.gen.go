@@ -64,11 +64,6 @@ func (i PodPresetPatchTypeArgs) ToPodPresetPatchTypeOutputWithContext(ctx contex
 type PodPresetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (PodPresetPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodPresetPatchType)(nil))
-}
-
-//go:noinline
 func (o PodPresetPatchTypeOutput) ToPodPresetPatchTypeOutput() PodPresetPatchTypeOutput { return o }
 
 //go:noinline
@@ -150,11 +145,6 @@ func (i PodPresetSpecPatchArgs) ToPodPresetSpecPatchOutputWithContext(ctx contex
 
 // PodPresetSpecPatchOutput is an output of PodPresetSpecPatch.
 type PodPresetSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPresetSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*PodPresetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodPresetSpecPatchOutput) ToPodPresetSpecPatchOutput() PodPresetSpecPatchOutput { return o }
@@ -241,11 +231,6 @@ func (i *ptrToPodPresetSpecPatch) ToPodPresetSpecPatchPtrOutputWithContext(ctx c
 
 // PodPresetSpecPatchPtrOutput is an output of *PodPresetSpecPatch.
 type PodPresetSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (PodPresetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*PodPresetSpecPatch)(nil))
-}
 
 //go:noinline
 func (o PodPresetSpecPatchPtrOutput) ToPodPresetSpecPatchPtrOutput() PodPresetSpecPatchPtrOutput {

@@ -96,9 +96,6 @@ func (i *CSIDriverPatch) ToCSIDriverPatchOutputWithContext(ctx context.Context) 
 type CSIDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CSIDriverPatch)(nil)) }
-
-//go:noinline
 func (o CSIDriverPatchOutput) ToCSIDriverPatchOutput() CSIDriverPatchOutput { return o }
 
 //go:noinline
@@ -154,11 +151,6 @@ func (i CSIDriverPatchArray) ToCSIDriverPatchArrayOutputWithContext(ctx context.
 type CSIDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CSIDriverPatch)(nil))
-}
-
-//go:noinline
 func (o CSIDriverPatchArrayOutput) ToCSIDriverPatchArrayOutput() CSIDriverPatchArrayOutput { return o }
 
 //go:noinline
@@ -199,11 +191,6 @@ func (i CSIDriverPatchMap) ToCSIDriverPatchMapOutputWithContext(ctx context.Cont
 
 // CSIDriverPatchMapOutput is an output of map[string]*CSIDriverPatch.
 type CSIDriverPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSIDriverPatch)(nil))
-}
 
 //go:noinline
 func (o CSIDriverPatchMapOutput) ToCSIDriverPatchMapOutput() CSIDriverPatchMapOutput { return o }
@@ -303,9 +290,6 @@ func (i *CSINodePatch) ToCSINodePatchOutputWithContext(ctx context.Context) CSIN
 type CSINodePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CSINodePatch)(nil)) }
-
-//go:noinline
 func (o CSINodePatchOutput) ToCSINodePatchOutput() CSINodePatchOutput { return o }
 
 //go:noinline
@@ -366,9 +350,6 @@ func (i CSINodePatchArray) ToCSINodePatchArrayOutputWithContext(ctx context.Cont
 type CSINodePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSINodePatch)(nil)) }
-
-//go:noinline
 func (o CSINodePatchArrayOutput) ToCSINodePatchArrayOutput() CSINodePatchArrayOutput { return o }
 
 //go:noinline
@@ -409,11 +390,6 @@ func (i CSINodePatchMap) ToCSINodePatchMapOutputWithContext(ctx context.Context)
 
 // CSINodePatchMapOutput is an output of map[string]*CSINodePatch.
 type CSINodePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSINodePatch)(nil))
-}
 
 //go:noinline
 func (o CSINodePatchMapOutput) ToCSINodePatchMapOutput() CSINodePatchMapOutput { return o }
@@ -527,11 +503,6 @@ func (i *CSIStorageCapacityPatch) ToCSIStorageCapacityPatchOutputWithContext(ctx
 type CSIStorageCapacityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIStorageCapacityPatch)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityPatchOutput) ToCSIStorageCapacityPatchOutput() CSIStorageCapacityPatchOutput {
 	return o
 }
@@ -606,11 +577,6 @@ func (i CSIStorageCapacityPatchArray) ToCSIStorageCapacityPatchArrayOutputWithCo
 type CSIStorageCapacityPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CSIStorageCapacityPatch)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityPatchArrayOutput) ToCSIStorageCapacityPatchArrayOutput() CSIStorageCapacityPatchArrayOutput {
 	return o
 }
@@ -653,11 +619,6 @@ func (i CSIStorageCapacityPatchMap) ToCSIStorageCapacityPatchMapOutputWithContex
 
 // CSIStorageCapacityPatchMapOutput is an output of map[string]*CSIStorageCapacityPatch.
 type CSIStorageCapacityPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIStorageCapacityPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSIStorageCapacityPatch)(nil))
-}
 
 //go:noinline
 func (o CSIStorageCapacityPatchMapOutput) ToCSIStorageCapacityPatchMapOutput() CSIStorageCapacityPatchMapOutput {
@@ -778,11 +739,6 @@ func (i *StorageClassPatch) ToStorageClassPatchOutputWithContext(ctx context.Con
 type StorageClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageClassPatch)(nil))
-}
-
-//go:noinline
 func (o StorageClassPatchOutput) ToStorageClassPatchOutput() StorageClassPatchOutput { return o }
 
 //go:noinline
@@ -870,11 +826,6 @@ func (i StorageClassPatchArray) ToStorageClassPatchArrayOutputWithContext(ctx co
 type StorageClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StorageClassPatch)(nil))
-}
-
-//go:noinline
 func (o StorageClassPatchArrayOutput) ToStorageClassPatchArrayOutput() StorageClassPatchArrayOutput {
 	return o
 }
@@ -917,11 +868,6 @@ func (i StorageClassPatchMap) ToStorageClassPatchMapOutputWithContext(ctx contex
 
 // StorageClassPatchMapOutput is an output of map[string]*StorageClassPatch.
 type StorageClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StorageClassPatch)(nil))
-}
 
 //go:noinline
 func (o StorageClassPatchMapOutput) ToStorageClassPatchMapOutput() StorageClassPatchMapOutput {
@@ -1029,11 +975,6 @@ func (i *VolumeAttachmentPatch) ToVolumeAttachmentPatchOutputWithContext(ctx con
 type VolumeAttachmentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentPatchOutput) ToVolumeAttachmentPatchOutput() VolumeAttachmentPatchOutput {
 	return o
 }
@@ -1098,11 +1039,6 @@ func (i VolumeAttachmentPatchArray) ToVolumeAttachmentPatchArrayOutputWithContex
 type VolumeAttachmentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttachmentPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentPatchArrayOutput) ToVolumeAttachmentPatchArrayOutput() VolumeAttachmentPatchArrayOutput {
 	return o
 }
@@ -1145,11 +1081,6 @@ func (i VolumeAttachmentPatchMap) ToVolumeAttachmentPatchMapOutputWithContext(ct
 
 // VolumeAttachmentPatchMapOutput is an output of map[string]*VolumeAttachmentPatch.
 type VolumeAttachmentPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttachmentPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentPatchMapOutput) ToVolumeAttachmentPatchMapOutput() VolumeAttachmentPatchMapOutput {
@@ -1259,11 +1190,6 @@ func (i *VolumeAttributesClassPatch) ToVolumeAttributesClassPatchOutputWithConte
 type VolumeAttributesClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttributesClassPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchOutput) ToVolumeAttributesClassPatchOutput() VolumeAttributesClassPatchOutput {
 	return o
 }
@@ -1328,11 +1254,6 @@ func (i VolumeAttributesClassPatchArray) ToVolumeAttributesClassPatchArrayOutput
 type VolumeAttributesClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttributesClassPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchArrayOutput) ToVolumeAttributesClassPatchArrayOutput() VolumeAttributesClassPatchArrayOutput {
 	return o
 }
@@ -1375,11 +1296,6 @@ func (i VolumeAttributesClassPatchMap) ToVolumeAttributesClassPatchMapOutputWith
 
 // VolumeAttributesClassPatchMapOutput is an output of map[string]*VolumeAttributesClassPatch.
 type VolumeAttributesClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttributesClassPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassPatchMapOutput) ToVolumeAttributesClassPatchMapOutput() VolumeAttributesClassPatchMapOutput {

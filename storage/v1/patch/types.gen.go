@@ -64,11 +64,6 @@ func (i CSIDriverPatchTypeArgs) ToCSIDriverPatchTypeOutputWithContext(ctx contex
 type CSIDriverPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIDriverPatchType)(nil))
-}
-
-//go:noinline
 func (o CSIDriverPatchTypeOutput) ToCSIDriverPatchTypeOutput() CSIDriverPatchTypeOutput { return o }
 
 //go:noinline
@@ -174,11 +169,6 @@ func (i CSIDriverSpecPatchArgs) ToCSIDriverSpecPatchOutputWithContext(ctx contex
 
 // CSIDriverSpecPatchOutput is an output of CSIDriverSpecPatch.
 type CSIDriverSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIDriverSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CSIDriverSpecPatchOutput) ToCSIDriverSpecPatchOutput() CSIDriverSpecPatchOutput { return o }
@@ -295,11 +285,6 @@ func (i *ptrToCSIDriverSpecPatch) ToCSIDriverSpecPatchPtrOutputWithContext(ctx c
 
 // CSIDriverSpecPatchPtrOutput is an output of *CSIDriverSpecPatch.
 type CSIDriverSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIDriverSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CSIDriverSpecPatchPtrOutput) ToCSIDriverSpecPatchPtrOutput() CSIDriverSpecPatchPtrOutput {
@@ -425,11 +410,6 @@ func (i CSINodePatchTypeArgs) ToCSINodePatchTypeOutputWithContext(ctx context.Co
 type CSINodePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSINodePatchType)(nil))
-}
-
-//go:noinline
 func (o CSINodePatchTypeOutput) ToCSINodePatchTypeOutput() CSINodePatchTypeOutput { return o }
 
 //go:noinline
@@ -514,11 +494,6 @@ func (i CSINodeDriverPatchArgs) ToCSINodeDriverPatchOutputWithContext(ctx contex
 type CSINodeDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeDriverPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSINodeDriverPatch)(nil))
-}
-
-//go:noinline
 func (o CSINodeDriverPatchOutput) ToCSINodeDriverPatchOutput() CSINodeDriverPatchOutput { return o }
 
 //go:noinline
@@ -576,11 +551,6 @@ func (i CSINodeDriverPatchArray) ToCSINodeDriverPatchArrayOutputWithContext(ctx 
 type CSINodeDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeDriverPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CSINodeDriverPatch)(nil))
-}
-
-//go:noinline
 func (o CSINodeDriverPatchArrayOutput) ToCSINodeDriverPatchArrayOutput() CSINodeDriverPatchArrayOutput {
 	return o
 }
@@ -631,11 +601,6 @@ func (i CSINodeSpecPatchArgs) ToCSINodeSpecPatchOutputWithContext(ctx context.Co
 
 // CSINodeSpecPatchOutput is an output of CSINodeSpecPatch.
 type CSINodeSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSINodeSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CSINodeSpecPatchOutput) ToCSINodeSpecPatchOutput() CSINodeSpecPatchOutput { return o }
@@ -704,11 +669,6 @@ func (i *ptrToCSINodeSpecPatch) ToCSINodeSpecPatchPtrOutputWithContext(ctx conte
 type CSINodeSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSINodeSpecPatch)(nil))
-}
-
-//go:noinline
 func (o CSINodeSpecPatchPtrOutput) ToCSINodeSpecPatchPtrOutput() CSINodeSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -764,11 +724,6 @@ func (i CSINodeStatusPatchArgs) ToCSINodeStatusPatchOutputWithContext(ctx contex
 
 // CSINodeStatusPatchOutput is an output of CSINodeStatusPatch.
 type CSINodeStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSINodeStatusPatch)(nil))
-}
 
 //go:noinline
 func (o CSINodeStatusPatchOutput) ToCSINodeStatusPatchOutput() CSINodeStatusPatchOutput { return o }
@@ -835,11 +790,6 @@ func (i *ptrToCSINodeStatusPatch) ToCSINodeStatusPatchPtrOutputWithContext(ctx c
 
 // CSINodeStatusPatchPtrOutput is an output of *CSINodeStatusPatch.
 type CSINodeStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSINodeStatusPatch)(nil))
-}
 
 //go:noinline
 func (o CSINodeStatusPatchPtrOutput) ToCSINodeStatusPatchPtrOutput() CSINodeStatusPatchPtrOutput {
@@ -923,11 +873,6 @@ func (i CSIStorageCapacityPatchTypeArgs) ToCSIStorageCapacityPatchTypeOutputWith
 
 // CSIStorageCapacityPatchTypeOutput is an output of CSIStorageCapacityPatchType.
 type CSIStorageCapacityPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIStorageCapacityPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIStorageCapacityPatchType)(nil))
-}
 
 //go:noinline
 func (o CSIStorageCapacityPatchTypeOutput) ToCSIStorageCapacityPatchTypeOutput() CSIStorageCapacityPatchTypeOutput {
@@ -1050,11 +995,6 @@ func (i StorageClassPatchTypeArgs) ToStorageClassPatchTypeOutputWithContext(ctx 
 type StorageClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageClassPatchType)(nil))
-}
-
-//go:noinline
 func (o StorageClassPatchTypeOutput) ToStorageClassPatchTypeOutput() StorageClassPatchTypeOutput {
 	return o
 }
@@ -1158,11 +1098,6 @@ func (i StorageHealthPatchArgs) ToStorageHealthPatchOutputWithContext(ctx contex
 type StorageHealthPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageHealthPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageHealthPatch)(nil))
-}
-
-//go:noinline
 func (o StorageHealthPatchOutput) ToStorageHealthPatchOutput() StorageHealthPatchOutput { return o }
 
 //go:noinline
@@ -1208,11 +1143,6 @@ func (i StorageHealthPatchArray) ToStorageHealthPatchArrayOutputWithContext(ctx 
 
 // StorageHealthPatchArrayOutput is an output of []StorageHealthPatch.
 type StorageHealthPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageHealthPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StorageHealthPatch)(nil))
-}
 
 //go:noinline
 func (o StorageHealthPatchArrayOutput) ToStorageHealthPatchArrayOutput() StorageHealthPatchArrayOutput {
@@ -1289,11 +1219,6 @@ func (i StorageHealthConditionPatchArgs) ToStorageHealthConditionPatchOutputWith
 type StorageHealthConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageHealthConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageHealthConditionPatch)(nil))
-}
-
-//go:noinline
 func (o StorageHealthConditionPatchOutput) ToStorageHealthConditionPatchOutput() StorageHealthConditionPatchOutput {
 	return o
 }
@@ -1363,11 +1288,6 @@ func (i StorageHealthConditionPatchArray) ToStorageHealthConditionPatchArrayOutp
 type StorageHealthConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageHealthConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]StorageHealthConditionPatch)(nil))
-}
-
-//go:noinline
 func (o StorageHealthConditionPatchArrayOutput) ToStorageHealthConditionPatchArrayOutput() StorageHealthConditionPatchArrayOutput {
 	return o
 }
@@ -1426,11 +1346,6 @@ func (i TokenRequestPatchArgs) ToTokenRequestPatchOutputWithContext(ctx context.
 type TokenRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenRequestPatch)(nil))
-}
-
-//go:noinline
 func (o TokenRequestPatchOutput) ToTokenRequestPatchOutput() TokenRequestPatchOutput { return o }
 
 //go:noinline
@@ -1476,11 +1391,6 @@ func (i TokenRequestPatchArray) ToTokenRequestPatchArrayOutputWithContext(ctx co
 
 // TokenRequestPatchArrayOutput is an output of []TokenRequestPatch.
 type TokenRequestPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TokenRequestPatch)(nil))
-}
 
 //go:noinline
 func (o TokenRequestPatchArrayOutput) ToTokenRequestPatchArrayOutput() TokenRequestPatchArrayOutput {
@@ -1551,11 +1461,6 @@ func (i VolumeAttachmentPatchTypeArgs) ToVolumeAttachmentPatchTypeOutputWithCont
 
 // VolumeAttachmentPatchTypeOutput is an output of VolumeAttachmentPatchType.
 type VolumeAttachmentPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentPatchType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentPatchTypeOutput) ToVolumeAttachmentPatchTypeOutput() VolumeAttachmentPatchTypeOutput {
@@ -1636,11 +1541,6 @@ func (i VolumeAttachmentSourcePatchArgs) ToVolumeAttachmentSourcePatchOutputWith
 type VolumeAttachmentSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSourcePatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentSourcePatchOutput) ToVolumeAttachmentSourcePatchOutput() VolumeAttachmentSourcePatchOutput {
 	return o
 }
@@ -1714,11 +1614,6 @@ func (i *ptrToVolumeAttachmentSourcePatch) ToVolumeAttachmentSourcePatchPtrOutpu
 type VolumeAttachmentSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentSourcePatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentSourcePatchPtrOutput) ToVolumeAttachmentSourcePatchPtrOutput() VolumeAttachmentSourcePatchPtrOutput {
 	return o
 }
@@ -1789,11 +1684,6 @@ func (i VolumeAttachmentSpecPatchArgs) ToVolumeAttachmentSpecPatchOutputWithCont
 
 // VolumeAttachmentSpecPatchOutput is an output of VolumeAttachmentSpecPatch.
 type VolumeAttachmentSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentSpecPatchOutput) ToVolumeAttachmentSpecPatchOutput() VolumeAttachmentSpecPatchOutput {
@@ -1872,11 +1762,6 @@ func (i *ptrToVolumeAttachmentSpecPatch) ToVolumeAttachmentSpecPatchPtrOutputWit
 
 // VolumeAttachmentSpecPatchPtrOutput is an output of *VolumeAttachmentSpecPatch.
 type VolumeAttachmentSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentSpecPatchPtrOutput) ToVolumeAttachmentSpecPatchPtrOutput() VolumeAttachmentSpecPatchPtrOutput {
@@ -1960,11 +1845,6 @@ func (i VolumeAttachmentStatusPatchArgs) ToVolumeAttachmentStatusPatchOutputWith
 type VolumeAttachmentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentStatusPatchOutput) ToVolumeAttachmentStatusPatchOutput() VolumeAttachmentStatusPatchOutput {
 	return o
 }
@@ -2046,11 +1926,6 @@ func (i *ptrToVolumeAttachmentStatusPatch) ToVolumeAttachmentStatusPatchPtrOutpu
 
 // VolumeAttachmentStatusPatchPtrOutput is an output of *VolumeAttachmentStatusPatch.
 type VolumeAttachmentStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentStatusPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentStatusPatchPtrOutput) ToVolumeAttachmentStatusPatchPtrOutput() VolumeAttachmentStatusPatchPtrOutput {
@@ -2143,11 +2018,6 @@ func (i VolumeAttributesClassPatchTypeArgs) ToVolumeAttributesClassPatchTypeOutp
 type VolumeAttributesClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttributesClassPatchType)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchTypeOutput) ToVolumeAttributesClassPatchTypeOutput() VolumeAttributesClassPatchTypeOutput {
 	return o
 }
@@ -2228,11 +2098,6 @@ func (i VolumeErrorPatchArgs) ToVolumeErrorPatchOutputWithContext(ctx context.Co
 type VolumeErrorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeErrorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeErrorPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeErrorPatchOutput) ToVolumeErrorPatchOutput() VolumeErrorPatchOutput { return o }
 
 //go:noinline
@@ -2309,11 +2174,6 @@ func (i *ptrToVolumeErrorPatch) ToVolumeErrorPatchPtrOutputWithContext(ctx conte
 type VolumeErrorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeErrorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeErrorPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeErrorPatchPtrOutput) ToVolumeErrorPatchPtrOutput() VolumeErrorPatchPtrOutput { return o }
 
 //go:noinline
@@ -2379,11 +2239,6 @@ func (i VolumeNodeResourcesPatchArgs) ToVolumeNodeResourcesPatchOutputWithContex
 
 // VolumeNodeResourcesPatchOutput is an output of VolumeNodeResourcesPatch.
 type VolumeNodeResourcesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeResourcesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeNodeResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeResourcesPatchOutput) ToVolumeNodeResourcesPatchOutput() VolumeNodeResourcesPatchOutput {
@@ -2452,11 +2307,6 @@ func (i *ptrToVolumeNodeResourcesPatch) ToVolumeNodeResourcesPatchPtrOutputWithC
 
 // VolumeNodeResourcesPatchPtrOutput is an output of *VolumeNodeResourcesPatch.
 type VolumeNodeResourcesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeResourcesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeNodeResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeResourcesPatchPtrOutput) ToVolumeNodeResourcesPatchPtrOutput() VolumeNodeResourcesPatchPtrOutput {

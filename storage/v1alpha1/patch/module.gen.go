@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -80,4 +82,87 @@ var declarations = impl.Package{
 		{Interface: (*VolumeErrorPatchInput)(nil), Value: VolumeErrorPatchArgs{}},
 		{Interface: (*VolumeErrorPatchPtrInput)(nil), Value: VolumeErrorPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (VolumeAttachmentPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttachmentPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttachmentPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttributesClassPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttributesClassPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttributesClassPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentPatchType)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentSourcePatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentSourcePatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentSpecPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentSpecPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttributesClassPatchType)(nil))
+}
+
+//go:noinline
+func (VolumeErrorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeErrorPatch)(nil))
+}
+
+//go:noinline
+func (VolumeErrorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeErrorPatch)(nil))
 }

@@ -106,11 +106,6 @@ func (i *VolumeAttachmentPatch) ToVolumeAttachmentPatchOutputWithContext(ctx con
 type VolumeAttachmentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentPatchOutput) ToVolumeAttachmentPatchOutput() VolumeAttachmentPatchOutput {
 	return o
 }
@@ -175,11 +170,6 @@ func (i VolumeAttachmentPatchArray) ToVolumeAttachmentPatchArrayOutputWithContex
 type VolumeAttachmentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttachmentPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentPatchArrayOutput) ToVolumeAttachmentPatchArrayOutput() VolumeAttachmentPatchArrayOutput {
 	return o
 }
@@ -222,11 +212,6 @@ func (i VolumeAttachmentPatchMap) ToVolumeAttachmentPatchMapOutputWithContext(ct
 
 // VolumeAttachmentPatchMapOutput is an output of map[string]*VolumeAttachmentPatch.
 type VolumeAttachmentPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttachmentPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentPatchMapOutput) ToVolumeAttachmentPatchMapOutput() VolumeAttachmentPatchMapOutput {
@@ -340,11 +325,6 @@ func (i *VolumeAttributesClassPatch) ToVolumeAttributesClassPatchOutputWithConte
 type VolumeAttributesClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttributesClassPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchOutput) ToVolumeAttributesClassPatchOutput() VolumeAttributesClassPatchOutput {
 	return o
 }
@@ -409,11 +389,6 @@ func (i VolumeAttributesClassPatchArray) ToVolumeAttributesClassPatchArrayOutput
 type VolumeAttributesClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttributesClassPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchArrayOutput) ToVolumeAttributesClassPatchArrayOutput() VolumeAttributesClassPatchArrayOutput {
 	return o
 }
@@ -456,11 +431,6 @@ func (i VolumeAttributesClassPatchMap) ToVolumeAttributesClassPatchMapOutputWith
 
 // VolumeAttributesClassPatchMapOutput is an output of map[string]*VolumeAttributesClassPatch.
 type VolumeAttributesClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttributesClassPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassPatchMapOutput) ToVolumeAttributesClassPatchMapOutput() VolumeAttributesClassPatchMapOutput {

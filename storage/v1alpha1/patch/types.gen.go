@@ -68,11 +68,6 @@ func (i VolumeAttachmentPatchTypeArgs) ToVolumeAttachmentPatchTypeOutputWithCont
 type VolumeAttachmentPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentPatchType)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentPatchTypeOutput) ToVolumeAttachmentPatchTypeOutput() VolumeAttachmentPatchTypeOutput {
 	return o
 }
@@ -151,11 +146,6 @@ func (i VolumeAttachmentSourcePatchArgs) ToVolumeAttachmentSourcePatchOutputWith
 type VolumeAttachmentSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSourcePatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentSourcePatchOutput) ToVolumeAttachmentSourcePatchOutput() VolumeAttachmentSourcePatchOutput {
 	return o
 }
@@ -229,11 +219,6 @@ func (i *ptrToVolumeAttachmentSourcePatch) ToVolumeAttachmentSourcePatchPtrOutpu
 type VolumeAttachmentSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentSourcePatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentSourcePatchPtrOutput) ToVolumeAttachmentSourcePatchPtrOutput() VolumeAttachmentSourcePatchPtrOutput {
 	return o
 }
@@ -304,11 +289,6 @@ func (i VolumeAttachmentSpecPatchArgs) ToVolumeAttachmentSpecPatchOutputWithCont
 
 // VolumeAttachmentSpecPatchOutput is an output of VolumeAttachmentSpecPatch.
 type VolumeAttachmentSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentSpecPatchOutput) ToVolumeAttachmentSpecPatchOutput() VolumeAttachmentSpecPatchOutput {
@@ -387,11 +367,6 @@ func (i *ptrToVolumeAttachmentSpecPatch) ToVolumeAttachmentSpecPatchPtrOutputWit
 
 // VolumeAttachmentSpecPatchPtrOutput is an output of *VolumeAttachmentSpecPatch.
 type VolumeAttachmentSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentSpecPatchPtrOutput) ToVolumeAttachmentSpecPatchPtrOutput() VolumeAttachmentSpecPatchPtrOutput {
@@ -475,11 +450,6 @@ func (i VolumeAttachmentStatusPatchArgs) ToVolumeAttachmentStatusPatchOutputWith
 type VolumeAttachmentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentStatusPatchOutput) ToVolumeAttachmentStatusPatchOutput() VolumeAttachmentStatusPatchOutput {
 	return o
 }
@@ -561,11 +531,6 @@ func (i *ptrToVolumeAttachmentStatusPatch) ToVolumeAttachmentStatusPatchPtrOutpu
 
 // VolumeAttachmentStatusPatchPtrOutput is an output of *VolumeAttachmentStatusPatch.
 type VolumeAttachmentStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentStatusPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentStatusPatchPtrOutput) ToVolumeAttachmentStatusPatchPtrOutput() VolumeAttachmentStatusPatchPtrOutput {
@@ -658,11 +623,6 @@ func (i VolumeAttributesClassPatchTypeArgs) ToVolumeAttributesClassPatchTypeOutp
 type VolumeAttributesClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttributesClassPatchType)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchTypeOutput) ToVolumeAttributesClassPatchTypeOutput() VolumeAttributesClassPatchTypeOutput {
 	return o
 }
@@ -739,11 +699,6 @@ func (i VolumeErrorPatchArgs) ToVolumeErrorPatchOutputWithContext(ctx context.Co
 type VolumeErrorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeErrorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeErrorPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeErrorPatchOutput) ToVolumeErrorPatchOutput() VolumeErrorPatchOutput { return o }
 
 //go:noinline
@@ -813,11 +768,6 @@ func (i *ptrToVolumeErrorPatch) ToVolumeErrorPatchPtrOutputWithContext(ctx conte
 
 // VolumeErrorPatchPtrOutput is an output of *VolumeErrorPatch.
 type VolumeErrorPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeErrorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeErrorPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeErrorPatchPtrOutput) ToVolumeErrorPatchPtrOutput() VolumeErrorPatchPtrOutput { return o }

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -185,4 +187,211 @@ var declarations = impl.Package{
 		{Interface: (*VolumeNodeResourcesPatchInput)(nil), Value: VolumeNodeResourcesPatchArgs{}},
 		{Interface: (*VolumeNodeResourcesPatchPtrInput)(nil), Value: VolumeNodeResourcesPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CSIDriverPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CSIDriverPatch)(nil)) }
+
+//go:noinline
+func (CSIDriverPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CSIDriverPatch)(nil))
+}
+
+//go:noinline
+func (CSIDriverPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CSIDriverPatch)(nil))
+}
+
+//go:noinline
+func (CSINodePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CSINodePatch)(nil)) }
+
+//go:noinline
+func (CSINodePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSINodePatch)(nil)) }
+
+//go:noinline
+func (CSINodePatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CSINodePatch)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSIStorageCapacityPatch)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CSIStorageCapacityPatch)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CSIStorageCapacityPatch)(nil))
+}
+
+//go:noinline
+func (StorageClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageClassPatch)(nil))
+}
+
+//go:noinline
+func (StorageClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*StorageClassPatch)(nil))
+}
+
+//go:noinline
+func (StorageClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StorageClassPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttachmentPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttachmentPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttributesClassPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*VolumeAttributesClassPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*VolumeAttributesClassPatch)(nil))
+}
+
+//go:noinline
+func (CSIDriverPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIDriverPatchType)(nil))
+}
+
+//go:noinline
+func (CSIDriverSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIDriverSpecPatch)(nil))
+}
+
+//go:noinline
+func (CSIDriverSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSIDriverSpecPatch)(nil))
+}
+
+//go:noinline
+func (CSINodePatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSINodePatchType)(nil))
+}
+
+//go:noinline
+func (CSINodeDriverPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSINodeDriverPatch)(nil))
+}
+
+//go:noinline
+func (CSINodeDriverPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]CSINodeDriverPatch)(nil))
+}
+
+//go:noinline
+func (CSINodeSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSINodeSpecPatch)(nil))
+}
+
+//go:noinline
+func (CSINodeSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CSINodeSpecPatch)(nil))
+}
+
+//go:noinline
+func (CSIStorageCapacityPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CSIStorageCapacityPatchType)(nil))
+}
+
+//go:noinline
+func (StorageClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageClassPatchType)(nil))
+}
+
+//go:noinline
+func (TokenRequestPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*TokenRequestPatch)(nil))
+}
+
+//go:noinline
+func (TokenRequestPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]TokenRequestPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentPatchType)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSourcePatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentSourcePatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSourcePatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentSourcePatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentSpecPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentSpecPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttachmentStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttachmentStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeAttachmentStatusPatch)(nil))
+}
+
+//go:noinline
+func (VolumeAttributesClassPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeAttributesClassPatchType)(nil))
+}
+
+//go:noinline
+func (VolumeErrorPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeErrorPatch)(nil))
+}
+
+//go:noinline
+func (VolumeErrorPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeErrorPatch)(nil))
+}
+
+//go:noinline
+func (VolumeNodeResourcesPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*VolumeNodeResourcesPatch)(nil))
+}
+
+//go:noinline
+func (VolumeNodeResourcesPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*VolumeNodeResourcesPatch)(nil))
 }

@@ -100,9 +100,6 @@ func (i *CSIDriverPatch) ToCSIDriverPatchOutputWithContext(ctx context.Context) 
 type CSIDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CSIDriverPatch)(nil)) }
-
-//go:noinline
 func (o CSIDriverPatchOutput) ToCSIDriverPatchOutput() CSIDriverPatchOutput { return o }
 
 //go:noinline
@@ -158,11 +155,6 @@ func (i CSIDriverPatchArray) ToCSIDriverPatchArrayOutputWithContext(ctx context.
 type CSIDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CSIDriverPatch)(nil))
-}
-
-//go:noinline
 func (o CSIDriverPatchArrayOutput) ToCSIDriverPatchArrayOutput() CSIDriverPatchArrayOutput { return o }
 
 //go:noinline
@@ -203,11 +195,6 @@ func (i CSIDriverPatchMap) ToCSIDriverPatchMapOutputWithContext(ctx context.Cont
 
 // CSIDriverPatchMapOutput is an output of map[string]*CSIDriverPatch.
 type CSIDriverPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSIDriverPatch)(nil))
-}
 
 //go:noinline
 func (o CSIDriverPatchMapOutput) ToCSIDriverPatchMapOutput() CSIDriverPatchMapOutput { return o }
@@ -310,9 +297,6 @@ func (i *CSINodePatch) ToCSINodePatchOutputWithContext(ctx context.Context) CSIN
 type CSINodePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodePatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CSINodePatch)(nil)) }
-
-//go:noinline
 func (o CSINodePatchOutput) ToCSINodePatchOutput() CSINodePatchOutput { return o }
 
 //go:noinline
@@ -368,9 +352,6 @@ func (i CSINodePatchArray) ToCSINodePatchArrayOutputWithContext(ctx context.Cont
 type CSINodePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodePatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CSINodePatch)(nil)) }
-
-//go:noinline
 func (o CSINodePatchArrayOutput) ToCSINodePatchArrayOutput() CSINodePatchArrayOutput { return o }
 
 //go:noinline
@@ -411,11 +392,6 @@ func (i CSINodePatchMap) ToCSINodePatchMapOutputWithContext(ctx context.Context)
 
 // CSINodePatchMapOutput is an output of map[string]*CSINodePatch.
 type CSINodePatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodePatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSINodePatch)(nil))
-}
 
 //go:noinline
 func (o CSINodePatchMapOutput) ToCSINodePatchMapOutput() CSINodePatchMapOutput { return o }
@@ -533,11 +509,6 @@ func (i *CSIStorageCapacityPatch) ToCSIStorageCapacityPatchOutputWithContext(ctx
 type CSIStorageCapacityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIStorageCapacityPatch)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityPatchOutput) ToCSIStorageCapacityPatchOutput() CSIStorageCapacityPatchOutput {
 	return o
 }
@@ -612,11 +583,6 @@ func (i CSIStorageCapacityPatchArray) ToCSIStorageCapacityPatchArrayOutputWithCo
 type CSIStorageCapacityPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIStorageCapacityPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*CSIStorageCapacityPatch)(nil))
-}
-
-//go:noinline
 func (o CSIStorageCapacityPatchArrayOutput) ToCSIStorageCapacityPatchArrayOutput() CSIStorageCapacityPatchArrayOutput {
 	return o
 }
@@ -659,11 +625,6 @@ func (i CSIStorageCapacityPatchMap) ToCSIStorageCapacityPatchMapOutputWithContex
 
 // CSIStorageCapacityPatchMapOutput is an output of map[string]*CSIStorageCapacityPatch.
 type CSIStorageCapacityPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIStorageCapacityPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CSIStorageCapacityPatch)(nil))
-}
 
 //go:noinline
 func (o CSIStorageCapacityPatchMapOutput) ToCSIStorageCapacityPatchMapOutput() CSIStorageCapacityPatchMapOutput {
@@ -788,11 +749,6 @@ func (i *StorageClassPatch) ToStorageClassPatchOutputWithContext(ctx context.Con
 type StorageClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageClassPatch)(nil))
-}
-
-//go:noinline
 func (o StorageClassPatchOutput) ToStorageClassPatchOutput() StorageClassPatchOutput { return o }
 
 //go:noinline
@@ -880,11 +836,6 @@ func (i StorageClassPatchArray) ToStorageClassPatchArrayOutputWithContext(ctx co
 type StorageClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StorageClassPatch)(nil))
-}
-
-//go:noinline
 func (o StorageClassPatchArrayOutput) ToStorageClassPatchArrayOutput() StorageClassPatchArrayOutput {
 	return o
 }
@@ -927,11 +878,6 @@ func (i StorageClassPatchMap) ToStorageClassPatchMapOutputWithContext(ctx contex
 
 // StorageClassPatchMapOutput is an output of map[string]*StorageClassPatch.
 type StorageClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StorageClassPatch)(nil))
-}
 
 //go:noinline
 func (o StorageClassPatchMapOutput) ToStorageClassPatchMapOutput() StorageClassPatchMapOutput {
@@ -1043,11 +989,6 @@ func (i *VolumeAttachmentPatch) ToVolumeAttachmentPatchOutputWithContext(ctx con
 type VolumeAttachmentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentPatchOutput) ToVolumeAttachmentPatchOutput() VolumeAttachmentPatchOutput {
 	return o
 }
@@ -1112,11 +1053,6 @@ func (i VolumeAttachmentPatchArray) ToVolumeAttachmentPatchArrayOutputWithContex
 type VolumeAttachmentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttachmentPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentPatchArrayOutput) ToVolumeAttachmentPatchArrayOutput() VolumeAttachmentPatchArrayOutput {
 	return o
 }
@@ -1159,11 +1095,6 @@ func (i VolumeAttachmentPatchMap) ToVolumeAttachmentPatchMapOutputWithContext(ct
 
 // VolumeAttachmentPatchMapOutput is an output of map[string]*VolumeAttachmentPatch.
 type VolumeAttachmentPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttachmentPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentPatchMapOutput) ToVolumeAttachmentPatchMapOutput() VolumeAttachmentPatchMapOutput {
@@ -1277,11 +1208,6 @@ func (i *VolumeAttributesClassPatch) ToVolumeAttributesClassPatchOutputWithConte
 type VolumeAttributesClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttributesClassPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchOutput) ToVolumeAttributesClassPatchOutput() VolumeAttributesClassPatchOutput {
 	return o
 }
@@ -1346,11 +1272,6 @@ func (i VolumeAttributesClassPatchArray) ToVolumeAttributesClassPatchArrayOutput
 type VolumeAttributesClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*VolumeAttributesClassPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchArrayOutput) ToVolumeAttributesClassPatchArrayOutput() VolumeAttributesClassPatchArrayOutput {
 	return o
 }
@@ -1393,11 +1314,6 @@ func (i VolumeAttributesClassPatchMap) ToVolumeAttributesClassPatchMapOutputWith
 
 // VolumeAttributesClassPatchMapOutput is an output of map[string]*VolumeAttributesClassPatch.
 type VolumeAttributesClassPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttributesClassPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*VolumeAttributesClassPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttributesClassPatchMapOutput) ToVolumeAttributesClassPatchMapOutput() VolumeAttributesClassPatchMapOutput {

@@ -64,11 +64,6 @@ func (i CSIDriverPatchTypeArgs) ToCSIDriverPatchTypeOutputWithContext(ctx contex
 type CSIDriverPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSIDriverPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIDriverPatchType)(nil))
-}
-
-//go:noinline
 func (o CSIDriverPatchTypeOutput) ToCSIDriverPatchTypeOutput() CSIDriverPatchTypeOutput { return o }
 
 //go:noinline
@@ -158,11 +153,6 @@ func (i CSIDriverSpecPatchArgs) ToCSIDriverSpecPatchOutputWithContext(ctx contex
 
 // CSIDriverSpecPatchOutput is an output of CSIDriverSpecPatch.
 type CSIDriverSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIDriverSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CSIDriverSpecPatchOutput) ToCSIDriverSpecPatchOutput() CSIDriverSpecPatchOutput { return o }
@@ -259,11 +249,6 @@ func (i *ptrToCSIDriverSpecPatch) ToCSIDriverSpecPatchPtrOutputWithContext(ctx c
 
 // CSIDriverSpecPatchPtrOutput is an output of *CSIDriverSpecPatch.
 type CSIDriverSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIDriverSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSIDriverSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CSIDriverSpecPatchPtrOutput) ToCSIDriverSpecPatchPtrOutput() CSIDriverSpecPatchPtrOutput {
@@ -365,11 +350,6 @@ func (i CSINodePatchTypeArgs) ToCSINodePatchTypeOutputWithContext(ctx context.Co
 type CSINodePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodePatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSINodePatchType)(nil))
-}
-
-//go:noinline
 func (o CSINodePatchTypeOutput) ToCSINodePatchTypeOutput() CSINodePatchTypeOutput { return o }
 
 //go:noinline
@@ -449,11 +429,6 @@ func (i CSINodeDriverPatchArgs) ToCSINodeDriverPatchOutputWithContext(ctx contex
 type CSINodeDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeDriverPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSINodeDriverPatch)(nil))
-}
-
-//go:noinline
 func (o CSINodeDriverPatchOutput) ToCSINodeDriverPatchOutput() CSINodeDriverPatchOutput { return o }
 
 //go:noinline
@@ -511,11 +486,6 @@ func (i CSINodeDriverPatchArray) ToCSINodeDriverPatchArrayOutputWithContext(ctx 
 type CSINodeDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CSINodeDriverPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]CSINodeDriverPatch)(nil))
-}
-
-//go:noinline
 func (o CSINodeDriverPatchArrayOutput) ToCSINodeDriverPatchArrayOutput() CSINodeDriverPatchArrayOutput {
 	return o
 }
@@ -566,11 +536,6 @@ func (i CSINodeSpecPatchArgs) ToCSINodeSpecPatchOutputWithContext(ctx context.Co
 
 // CSINodeSpecPatchOutput is an output of CSINodeSpecPatch.
 type CSINodeSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSINodeSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CSINodeSpecPatchOutput) ToCSINodeSpecPatchOutput() CSINodeSpecPatchOutput { return o }
@@ -637,11 +602,6 @@ func (i *ptrToCSINodeSpecPatch) ToCSINodeSpecPatchPtrOutputWithContext(ctx conte
 
 // CSINodeSpecPatchPtrOutput is an output of *CSINodeSpecPatch.
 type CSINodeSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSINodeSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CSINodeSpecPatch)(nil))
-}
 
 //go:noinline
 func (o CSINodeSpecPatchPtrOutput) ToCSINodeSpecPatchPtrOutput() CSINodeSpecPatchPtrOutput { return o }
@@ -723,11 +683,6 @@ func (i CSIStorageCapacityPatchTypeArgs) ToCSIStorageCapacityPatchTypeOutputWith
 
 // CSIStorageCapacityPatchTypeOutput is an output of CSIStorageCapacityPatchType.
 type CSIStorageCapacityPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CSIStorageCapacityPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CSIStorageCapacityPatchType)(nil))
-}
 
 //go:noinline
 func (o CSIStorageCapacityPatchTypeOutput) ToCSIStorageCapacityPatchTypeOutput() CSIStorageCapacityPatchTypeOutput {
@@ -850,11 +805,6 @@ func (i StorageClassPatchTypeArgs) ToStorageClassPatchTypeOutputWithContext(ctx 
 type StorageClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageClassPatchType)(nil))
-}
-
-//go:noinline
 func (o StorageClassPatchTypeOutput) ToStorageClassPatchTypeOutput() StorageClassPatchTypeOutput {
 	return o
 }
@@ -958,11 +908,6 @@ func (i TokenRequestPatchArgs) ToTokenRequestPatchOutputWithContext(ctx context.
 type TokenRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (TokenRequestPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*TokenRequestPatch)(nil))
-}
-
-//go:noinline
 func (o TokenRequestPatchOutput) ToTokenRequestPatchOutput() TokenRequestPatchOutput { return o }
 
 //go:noinline
@@ -1008,11 +953,6 @@ func (i TokenRequestPatchArray) ToTokenRequestPatchArrayOutputWithContext(ctx co
 
 // TokenRequestPatchArrayOutput is an output of []TokenRequestPatch.
 type TokenRequestPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (TokenRequestPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]TokenRequestPatch)(nil))
-}
 
 //go:noinline
 func (o TokenRequestPatchArrayOutput) ToTokenRequestPatchArrayOutput() TokenRequestPatchArrayOutput {
@@ -1083,11 +1023,6 @@ func (i VolumeAttachmentPatchTypeArgs) ToVolumeAttachmentPatchTypeOutputWithCont
 
 // VolumeAttachmentPatchTypeOutput is an output of VolumeAttachmentPatchType.
 type VolumeAttachmentPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentPatchType)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentPatchTypeOutput) ToVolumeAttachmentPatchTypeOutput() VolumeAttachmentPatchTypeOutput {
@@ -1168,11 +1103,6 @@ func (i VolumeAttachmentSourcePatchArgs) ToVolumeAttachmentSourcePatchOutputWith
 type VolumeAttachmentSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentSourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSourcePatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentSourcePatchOutput) ToVolumeAttachmentSourcePatchOutput() VolumeAttachmentSourcePatchOutput {
 	return o
 }
@@ -1246,11 +1176,6 @@ func (i *ptrToVolumeAttachmentSourcePatch) ToVolumeAttachmentSourcePatchPtrOutpu
 type VolumeAttachmentSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentSourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentSourcePatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentSourcePatchPtrOutput) ToVolumeAttachmentSourcePatchPtrOutput() VolumeAttachmentSourcePatchPtrOutput {
 	return o
 }
@@ -1321,11 +1246,6 @@ func (i VolumeAttachmentSpecPatchArgs) ToVolumeAttachmentSpecPatchOutputWithCont
 
 // VolumeAttachmentSpecPatchOutput is an output of VolumeAttachmentSpecPatch.
 type VolumeAttachmentSpecPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentSpecPatchOutput) ToVolumeAttachmentSpecPatchOutput() VolumeAttachmentSpecPatchOutput {
@@ -1404,11 +1324,6 @@ func (i *ptrToVolumeAttachmentSpecPatch) ToVolumeAttachmentSpecPatchPtrOutputWit
 
 // VolumeAttachmentSpecPatchPtrOutput is an output of *VolumeAttachmentSpecPatch.
 type VolumeAttachmentSpecPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentSpecPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentSpecPatchPtrOutput) ToVolumeAttachmentSpecPatchPtrOutput() VolumeAttachmentSpecPatchPtrOutput {
@@ -1492,11 +1407,6 @@ func (i VolumeAttachmentStatusPatchArgs) ToVolumeAttachmentStatusPatchOutputWith
 type VolumeAttachmentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttachmentStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttachmentStatusPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeAttachmentStatusPatchOutput) ToVolumeAttachmentStatusPatchOutput() VolumeAttachmentStatusPatchOutput {
 	return o
 }
@@ -1578,11 +1488,6 @@ func (i *ptrToVolumeAttachmentStatusPatch) ToVolumeAttachmentStatusPatchPtrOutpu
 
 // VolumeAttachmentStatusPatchPtrOutput is an output of *VolumeAttachmentStatusPatch.
 type VolumeAttachmentStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeAttachmentStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeAttachmentStatusPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeAttachmentStatusPatchPtrOutput) ToVolumeAttachmentStatusPatchPtrOutput() VolumeAttachmentStatusPatchPtrOutput {
@@ -1675,11 +1580,6 @@ func (i VolumeAttributesClassPatchTypeArgs) ToVolumeAttributesClassPatchTypeOutp
 type VolumeAttributesClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeAttributesClassPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeAttributesClassPatchType)(nil))
-}
-
-//go:noinline
 func (o VolumeAttributesClassPatchTypeOutput) ToVolumeAttributesClassPatchTypeOutput() VolumeAttributesClassPatchTypeOutput {
 	return o
 }
@@ -1756,11 +1656,6 @@ func (i VolumeErrorPatchArgs) ToVolumeErrorPatchOutputWithContext(ctx context.Co
 type VolumeErrorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeErrorPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeErrorPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeErrorPatchOutput) ToVolumeErrorPatchOutput() VolumeErrorPatchOutput { return o }
 
 //go:noinline
@@ -1832,11 +1727,6 @@ func (i *ptrToVolumeErrorPatch) ToVolumeErrorPatchPtrOutputWithContext(ctx conte
 type VolumeErrorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (VolumeErrorPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeErrorPatch)(nil))
-}
-
-//go:noinline
 func (o VolumeErrorPatchPtrOutput) ToVolumeErrorPatchPtrOutput() VolumeErrorPatchPtrOutput { return o }
 
 //go:noinline
@@ -1897,11 +1787,6 @@ func (i VolumeNodeResourcesPatchArgs) ToVolumeNodeResourcesPatchOutputWithContex
 
 // VolumeNodeResourcesPatchOutput is an output of VolumeNodeResourcesPatch.
 type VolumeNodeResourcesPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeResourcesPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*VolumeNodeResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeResourcesPatchOutput) ToVolumeNodeResourcesPatchOutput() VolumeNodeResourcesPatchOutput {
@@ -1970,11 +1855,6 @@ func (i *ptrToVolumeNodeResourcesPatch) ToVolumeNodeResourcesPatchPtrOutputWithC
 
 // VolumeNodeResourcesPatchPtrOutput is an output of *VolumeNodeResourcesPatch.
 type VolumeNodeResourcesPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (VolumeNodeResourcesPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*VolumeNodeResourcesPatch)(nil))
-}
 
 //go:noinline
 func (o VolumeNodeResourcesPatchPtrOutput) ToVolumeNodeResourcesPatchPtrOutput() VolumeNodeResourcesPatchPtrOutput {

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -50,4 +52,47 @@ var declarations = impl.Package{
 		{Interface: (*StorageVersionMigrationStatusPatchInput)(nil), Value: StorageVersionMigrationStatusPatchArgs{}},
 		{Interface: (*StorageVersionMigrationStatusPatchPtrInput)(nil), Value: StorageVersionMigrationStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (StorageVersionMigrationPatchOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageVersionMigrationPatch)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationPatchArrayOutput) ElementType() reflect.Type {
+	return impl.TypeOf(([]*StorageVersionMigrationPatch)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*StorageVersionMigrationPatch)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageVersionMigrationPatchType)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageVersionMigrationSpecPatch)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageVersionMigrationSpecPatch)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*StorageVersionMigrationStatusPatch)(nil))
+}
+
+//go:noinline
+func (StorageVersionMigrationStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*StorageVersionMigrationStatusPatch)(nil))
 }

@@ -102,11 +102,6 @@ func (i *StorageVersionMigrationPatch) ToStorageVersionMigrationPatchOutputWithC
 type StorageVersionMigrationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationPatchOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationPatch)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationPatchOutput) ToStorageVersionMigrationPatchOutput() StorageVersionMigrationPatchOutput {
 	return o
 }
@@ -171,11 +166,6 @@ func (i StorageVersionMigrationPatchArray) ToStorageVersionMigrationPatchArrayOu
 type StorageVersionMigrationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]*StorageVersionMigrationPatch)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationPatchArrayOutput) ToStorageVersionMigrationPatchArrayOutput() StorageVersionMigrationPatchArrayOutput {
 	return o
 }
@@ -218,11 +208,6 @@ func (i StorageVersionMigrationPatchMap) ToStorageVersionMigrationPatchMapOutput
 
 // StorageVersionMigrationPatchMapOutput is an output of map[string]*StorageVersionMigrationPatch.
 type StorageVersionMigrationPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*StorageVersionMigrationPatch)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationPatchMapOutput) ToStorageVersionMigrationPatchMapOutput() StorageVersionMigrationPatchMapOutput {

@@ -59,11 +59,6 @@ func (i GroupVersionResourcePatchArgs) ToGroupVersionResourcePatchOutputWithCont
 type GroupVersionResourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (GroupVersionResourcePatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*GroupVersionResourcePatch)(nil))
-}
-
-//go:noinline
 func (o GroupVersionResourcePatchOutput) ToGroupVersionResourcePatchOutput() GroupVersionResourcePatchOutput {
 	return o
 }
@@ -140,11 +135,6 @@ func (i *ptrToGroupVersionResourcePatch) ToGroupVersionResourcePatchPtrOutputWit
 
 // GroupVersionResourcePatchPtrOutput is an output of *GroupVersionResourcePatch.
 type GroupVersionResourcePatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (GroupVersionResourcePatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*GroupVersionResourcePatch)(nil))
-}
 
 //go:noinline
 func (o GroupVersionResourcePatchPtrOutput) ToGroupVersionResourcePatchPtrOutput() GroupVersionResourcePatchPtrOutput {
@@ -232,11 +222,6 @@ func (i MigrationConditionPatchArgs) ToMigrationConditionPatchOutputWithContext(
 type MigrationConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (MigrationConditionPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*MigrationConditionPatch)(nil))
-}
-
-//go:noinline
 func (o MigrationConditionPatchOutput) ToMigrationConditionPatchOutput() MigrationConditionPatchOutput {
 	return o
 }
@@ -299,11 +284,6 @@ func (i MigrationConditionPatchArray) ToMigrationConditionPatchArrayOutputWithCo
 
 // MigrationConditionPatchArrayOutput is an output of []MigrationConditionPatch.
 type MigrationConditionPatchArrayOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (MigrationConditionPatchArrayOutput) ElementType() reflect.Type {
-	return impl.TypeOf(([]MigrationConditionPatch)(nil))
-}
 
 //go:noinline
 func (o MigrationConditionPatchArrayOutput) ToMigrationConditionPatchArrayOutput() MigrationConditionPatchArrayOutput {
@@ -374,11 +354,6 @@ func (i StorageVersionMigrationPatchTypeArgs) ToStorageVersionMigrationPatchType
 
 // StorageVersionMigrationPatchTypeOutput is an output of StorageVersionMigrationPatchType.
 type StorageVersionMigrationPatchTypeOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationPatchType)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationPatchTypeOutput) ToStorageVersionMigrationPatchTypeOutput() StorageVersionMigrationPatchTypeOutput {
@@ -459,11 +434,6 @@ func (i StorageVersionMigrationSpecPatchArgs) ToStorageVersionMigrationSpecPatch
 type StorageVersionMigrationSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationSpecPatch)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationSpecPatchOutput) ToStorageVersionMigrationSpecPatchOutput() StorageVersionMigrationSpecPatchOutput {
 	return o
 }
@@ -537,11 +507,6 @@ func (i *ptrToStorageVersionMigrationSpecPatch) ToStorageVersionMigrationSpecPat
 type StorageVersionMigrationSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationSpecPatch)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationSpecPatchPtrOutput) ToStorageVersionMigrationSpecPatchPtrOutput() StorageVersionMigrationSpecPatchPtrOutput {
 	return o
 }
@@ -608,11 +573,6 @@ func (i StorageVersionMigrationStatusPatchArgs) ToStorageVersionMigrationStatusP
 
 // StorageVersionMigrationStatusPatchOutput is an output of StorageVersionMigrationStatusPatch.
 type StorageVersionMigrationStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationStatusPatch)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationStatusPatchOutput) ToStorageVersionMigrationStatusPatchOutput() StorageVersionMigrationStatusPatchOutput {
@@ -686,11 +646,6 @@ func (i *ptrToStorageVersionMigrationStatusPatch) ToStorageVersionMigrationStatu
 
 // StorageVersionMigrationStatusPatchPtrOutput is an output of *StorageVersionMigrationStatusPatch.
 type StorageVersionMigrationStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationStatusPatch)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationStatusPatchPtrOutput) ToStorageVersionMigrationStatusPatchPtrOutput() StorageVersionMigrationStatusPatchPtrOutput {

@@ -67,11 +67,6 @@ func (i StorageVersionMigrationPatchTypeArgs) ToStorageVersionMigrationPatchType
 type StorageVersionMigrationPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationPatchType)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationPatchTypeOutput) ToStorageVersionMigrationPatchTypeOutput() StorageVersionMigrationPatchTypeOutput {
 	return o
 }
@@ -146,11 +141,6 @@ func (i StorageVersionMigrationSpecPatchArgs) ToStorageVersionMigrationSpecPatch
 type StorageVersionMigrationSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationSpecPatch)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationSpecPatchOutput) ToStorageVersionMigrationSpecPatchOutput() StorageVersionMigrationSpecPatchOutput {
 	return o
 }
@@ -219,11 +209,6 @@ func (i *ptrToStorageVersionMigrationSpecPatch) ToStorageVersionMigrationSpecPat
 type StorageVersionMigrationSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (StorageVersionMigrationSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationSpecPatch)(nil))
-}
-
-//go:noinline
 func (o StorageVersionMigrationSpecPatchPtrOutput) ToStorageVersionMigrationSpecPatchPtrOutput() StorageVersionMigrationSpecPatchPtrOutput {
 	return o
 }
@@ -285,11 +270,6 @@ func (i StorageVersionMigrationStatusPatchArgs) ToStorageVersionMigrationStatusP
 
 // StorageVersionMigrationStatusPatchOutput is an output of StorageVersionMigrationStatusPatch.
 type StorageVersionMigrationStatusPatchOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*StorageVersionMigrationStatusPatch)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationStatusPatchOutput) ToStorageVersionMigrationStatusPatchOutput() StorageVersionMigrationStatusPatchOutput {
@@ -363,11 +343,6 @@ func (i *ptrToStorageVersionMigrationStatusPatch) ToStorageVersionMigrationStatu
 
 // StorageVersionMigrationStatusPatchPtrOutput is an output of *StorageVersionMigrationStatusPatch.
 type StorageVersionMigrationStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (StorageVersionMigrationStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*StorageVersionMigrationStatusPatch)(nil))
-}
 
 //go:noinline
 func (o StorageVersionMigrationStatusPatchPtrOutput) ToStorageVersionMigrationStatusPatchPtrOutput() StorageVersionMigrationStatusPatchPtrOutput {

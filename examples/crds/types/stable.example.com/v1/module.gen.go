@@ -5,6 +5,8 @@
 package v1
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -50,3 +52,27 @@ var declarations = impl.Package{
 		{Interface: (*CronTabStatusPtrInput)(nil), Value: CronTabStatusArgs{}},
 	},
 }
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CronTabOutput) ElementType() reflect.Type { return impl.TypeOf((*CronTab)(nil)) }
+
+//go:noinline
+func (CronTabArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronTab)(nil)) }
+
+//go:noinline
+func (CronTabMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CronTab)(nil)) }
+
+//go:noinline
+func (CronTabTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronTabType)(nil)) }
+
+//go:noinline
+func (CronTabSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CronTabSpec)(nil)) }
+
+//go:noinline
+func (CronTabStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*CronTabStatus)(nil)) }
+
+//go:noinline
+func (CronTabStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CronTabStatus)(nil)) }

@@ -95,9 +95,6 @@ func (i *CronTab) ToCronTabOutputWithContext(ctx context.Context) CronTabOutput 
 type CronTabOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabOutput) ElementType() reflect.Type { return impl.TypeOf((*CronTab)(nil)) }
-
-//go:noinline
 func (o CronTabOutput) ToCronTabOutput() CronTabOutput { return o }
 
 //go:noinline
@@ -156,9 +153,6 @@ func (i CronTabArray) ToCronTabArrayOutputWithContext(ctx context.Context) CronT
 type CronTabArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronTab)(nil)) }
-
-//go:noinline
 func (o CronTabArrayOutput) ToCronTabArrayOutput() CronTabArrayOutput { return o }
 
 //go:noinline
@@ -195,9 +189,6 @@ func (i CronTabMap) ToCronTabMapOutputWithContext(ctx context.Context) CronTabMa
 
 // CronTabMapOutput is an output of map[string]*CronTab.
 type CronTabMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronTabMapOutput) ElementType() reflect.Type { return impl.ElemOf((*map[string]*CronTab)(nil)) }
 
 //go:noinline
 func (o CronTabMapOutput) ToCronTabMapOutput() CronTabMapOutput { return o }

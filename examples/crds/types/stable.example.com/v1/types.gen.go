@@ -67,9 +67,6 @@ func (i CronTabTypeArgs) ToCronTabTypeOutputWithContext(ctx context.Context) Cro
 type CronTabTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronTabType)(nil)) }
-
-//go:noinline
 func (o CronTabTypeOutput) ToCronTabTypeOutput() CronTabTypeOutput { return o }
 
 //go:noinline
@@ -156,9 +153,6 @@ func (i CronTabSpecArgs) ToCronTabSpecOutputWithContext(ctx context.Context) Cro
 type CronTabSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabSpecOutput) ElementType() reflect.Type { return impl.ElemOf((*CronTabSpec)(nil)) }
-
-//go:noinline
 func (o CronTabSpecOutput) ToCronTabSpecOutput() CronTabSpecOutput { return o }
 
 //go:noinline
@@ -224,9 +218,6 @@ func (i CronTabStatusArgs) ToCronTabStatusOutputWithContext(ctx context.Context)
 type CronTabStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabStatusOutput) ElementType() reflect.Type { return impl.ElemOf((*CronTabStatus)(nil)) }
-
-//go:noinline
 func (o CronTabStatusOutput) ToCronTabStatusOutput() CronTabStatusOutput { return o }
 
 //go:noinline
@@ -287,9 +278,6 @@ func (i *ptrToCronTabStatus) ToCronTabStatusPtrOutputWithContext(ctx context.Con
 
 // CronTabStatusPtrOutput is an output of *CronTabStatus.
 type CronTabStatusPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronTabStatusPtrOutput) ElementType() reflect.Type { return impl.TypeOf((*CronTabStatus)(nil)) }
 
 //go:noinline
 func (o CronTabStatusPtrOutput) ToCronTabStatusPtrOutput() CronTabStatusPtrOutput { return o }

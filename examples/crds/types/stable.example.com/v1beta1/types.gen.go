@@ -57,9 +57,6 @@ func (i CronTabTypeArgs) ToCronTabTypeOutputWithContext(ctx context.Context) Cro
 type CronTabTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabTypeOutput) ElementType() reflect.Type { return impl.ElemOf((*CronTabType)(nil)) }
-
-//go:noinline
 func (o CronTabTypeOutput) ToCronTabTypeOutput() CronTabTypeOutput { return o }
 
 //go:noinline

@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -49,4 +51,43 @@ var declarations = impl.Package{
 		{Interface: (*CronTabStatusPatchInput)(nil), Value: CronTabStatusPatchArgs{}},
 		{Interface: (*CronTabStatusPatchPtrInput)(nil), Value: CronTabStatusPatchArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CronTabPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CronTabPatch)(nil)) }
+
+//go:noinline
+func (CronTabPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronTabPatch)(nil)) }
+
+//go:noinline
+func (CronTabPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CronTabPatch)(nil))
+}
+
+//go:noinline
+func (CronTabPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronTabPatchType)(nil))
+}
+
+//go:noinline
+func (CronTabSpecPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronTabSpecPatch)(nil))
+}
+
+//go:noinline
+func (CronTabSpecPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CronTabSpecPatch)(nil))
+}
+
+//go:noinline
+func (CronTabStatusPatchOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronTabStatusPatch)(nil))
+}
+
+//go:noinline
+func (CronTabStatusPatchPtrOutput) ElementType() reflect.Type {
+	return impl.TypeOf((*CronTabStatusPatch)(nil))
 }

@@ -67,11 +67,6 @@ func (i CronTabPatchTypeArgs) ToCronTabPatchTypeOutputWithContext(ctx context.Co
 type CronTabPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronTabPatchType)(nil))
-}
-
-//go:noinline
 func (o CronTabPatchTypeOutput) ToCronTabPatchTypeOutput() CronTabPatchTypeOutput { return o }
 
 //go:noinline
@@ -158,11 +153,6 @@ func (i CronTabSpecPatchArgs) ToCronTabSpecPatchOutputWithContext(ctx context.Co
 type CronTabSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabSpecPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronTabSpecPatch)(nil))
-}
-
-//go:noinline
 func (o CronTabSpecPatchOutput) ToCronTabSpecPatchOutput() CronTabSpecPatchOutput { return o }
 
 //go:noinline
@@ -244,11 +234,6 @@ func (i *ptrToCronTabSpecPatch) ToCronTabSpecPatchPtrOutputWithContext(ctx conte
 type CronTabSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabSpecPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CronTabSpecPatch)(nil))
-}
-
-//go:noinline
 func (o CronTabSpecPatchPtrOutput) ToCronTabSpecPatchPtrOutput() CronTabSpecPatchPtrOutput { return o }
 
 //go:noinline
@@ -321,11 +306,6 @@ func (i CronTabStatusPatchArgs) ToCronTabStatusPatchOutputWithContext(ctx contex
 type CronTabStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabStatusPatchOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronTabStatusPatch)(nil))
-}
-
-//go:noinline
 func (o CronTabStatusPatchOutput) ToCronTabStatusPatchOutput() CronTabStatusPatchOutput { return o }
 
 //go:noinline
@@ -390,11 +370,6 @@ func (i *ptrToCronTabStatusPatch) ToCronTabStatusPatchPtrOutputWithContext(ctx c
 
 // CronTabStatusPatchPtrOutput is an output of *CronTabStatusPatch.
 type CronTabStatusPatchPtrOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronTabStatusPatchPtrOutput) ElementType() reflect.Type {
-	return impl.TypeOf((*CronTabStatusPatch)(nil))
-}
 
 //go:noinline
 func (o CronTabStatusPatchPtrOutput) ToCronTabStatusPatchPtrOutput() CronTabStatusPatchPtrOutput {

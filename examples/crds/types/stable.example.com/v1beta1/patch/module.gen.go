@@ -4,6 +4,8 @@
 package patch
 
 import (
+	"reflect"
+
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
@@ -42,4 +44,23 @@ var declarations = impl.Package{
 		{Interface: (*CronTabPatchMapInput)(nil), Value: CronTabPatchMap(nil)},
 		{Interface: (*CronTabPatchTypeInput)(nil), Value: CronTabPatchTypeArgs{}},
 	},
+}
+
+// Registration calls each of the methods below. Kept together, they fill a few
+// pages of the binary, and init need not fault in the rest of the package's code.
+
+//go:noinline
+func (CronTabPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CronTabPatch)(nil)) }
+
+//go:noinline
+func (CronTabPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronTabPatch)(nil)) }
+
+//go:noinline
+func (CronTabPatchMapOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CronTabPatch)(nil))
+}
+
+//go:noinline
+func (CronTabPatchTypeOutput) ElementType() reflect.Type {
+	return impl.ElemOf((*CronTabPatchType)(nil))
 }

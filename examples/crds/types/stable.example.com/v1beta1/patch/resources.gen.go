@@ -107,9 +107,6 @@ func (i *CronTabPatch) ToCronTabPatchOutputWithContext(ctx context.Context) Cron
 type CronTabPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabPatchOutput) ElementType() reflect.Type { return impl.TypeOf((*CronTabPatch)(nil)) }
-
-//go:noinline
 func (o CronTabPatchOutput) ToCronTabPatchOutput() CronTabPatchOutput { return o }
 
 //go:noinline
@@ -160,9 +157,6 @@ func (i CronTabPatchArray) ToCronTabPatchArrayOutputWithContext(ctx context.Cont
 type CronTabPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabPatchArrayOutput) ElementType() reflect.Type { return impl.TypeOf(([]*CronTabPatch)(nil)) }
-
-//go:noinline
 func (o CronTabPatchArrayOutput) ToCronTabPatchArrayOutput() CronTabPatchArrayOutput { return o }
 
 //go:noinline
@@ -203,11 +197,6 @@ func (i CronTabPatchMap) ToCronTabPatchMapOutputWithContext(ctx context.Context)
 
 // CronTabPatchMapOutput is an output of map[string]*CronTabPatch.
 type CronTabPatchMapOutput struct{ *pulumi.OutputState }
-
-//go:noinline
-func (CronTabPatchMapOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*map[string]*CronTabPatch)(nil))
-}
 
 //go:noinline
 func (o CronTabPatchMapOutput) ToCronTabPatchMapOutput() CronTabPatchMapOutput { return o }

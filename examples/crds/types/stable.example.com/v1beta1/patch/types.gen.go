@@ -57,11 +57,6 @@ func (i CronTabPatchTypeArgs) ToCronTabPatchTypeOutputWithContext(ctx context.Co
 type CronTabPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
-func (CronTabPatchTypeOutput) ElementType() reflect.Type {
-	return impl.ElemOf((*CronTabPatchType)(nil))
-}
-
-//go:noinline
 func (o CronTabPatchTypeOutput) ToCronTabPatchTypeOutput() CronTabPatchTypeOutput { return o }
 
 //go:noinline

@@ -49,8 +49,9 @@ bench:
 bench-quick:
 	go -C dev run ./bench -quick
 
+# A count, not a time: Go can report the end of a timed run as a failure.
 fuzz:
-	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5m -fuzzminimizetime 100x ./internal/manifest
+	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5000000x -fuzzminimizetime 100x ./internal/manifest
 
 import:
 	go run ./internal/gen/cmd import

@@ -11,7 +11,7 @@ test:
 	go test ./...
 
 race:
-	go test -race ./internal/lazy ./internal/sdktest/race ./helm/v3
+	go test -race ./internal/lazy ./internal/test/sdktest/race ./helm/v3
 
 # These tests link every API group, of one SDK or both. Two linters would analyse all of
 # that from source, for minutes, so they are off there; `make vet` covers one of them.
@@ -51,18 +51,18 @@ bench-quick:
 
 # A count, not a time: Go can report the end of a timed run as a failure.
 fuzz:
-	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5000000x -fuzzminimizetime 100x ./internal/manifest
+	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5000000x -fuzzminimizetime 100x ./internal/sdk/manifest
 
 import:
-	go run ./internal/gen/cmd import
+	go run ./internal/tool/gen/cmd import
 
 generate:
-	go run ./internal/gen/cmd generate
+	go run ./internal/tool/gen/cmd generate
 	go generate ./examples/...
 
 check-generated:
-	go run ./internal/gen/cmd -check import
-	go run ./internal/gen/cmd -check generate
+	go run ./internal/tool/gen/cmd -check import
+	go run ./internal/tool/gen/cmd -check generate
 	go generate ./examples/...
 	@test -z "$$(git status --porcelain -- examples/crds/types)" || { echo 'examples/crds/types was stale: commit it'; exit 1; }
 	go mod tidy -diff

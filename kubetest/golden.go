@@ -7,9 +7,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/lazyk8s/lazyk8s/internal/atomicfs"
-	"github.com/lazyk8s/lazyk8s/internal/monitor"
-	"github.com/lazyk8s/lazyk8s/internal/render"
+	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
 
 const updateVariable = "KUBETEST_UPDATE"

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/lazyk8s/lazyk8s/internal/monitor"
-	"github.com/lazyk8s/lazyk8s/internal/untyped"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
+	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
 )
 
 // An Object is a Kubernetes object as the provider would send it to the cluster.

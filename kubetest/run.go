@@ -13,8 +13,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
 )
 
 // Options describe the world that a program runs in. The zero value is an empty one.

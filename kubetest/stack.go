@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lazyk8s/lazyk8s/internal/kinds"
-	"github.com/lazyk8s/lazyk8s/internal/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 

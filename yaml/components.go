@@ -5,8 +5,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/children"
-	"github.com/lazyk8s/lazyk8s/internal/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/children"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 )
 
 type childList = children.List

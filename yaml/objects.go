@@ -3,7 +3,7 @@ package yaml
 import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/children"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/children"
 )
 
 // ParseYamlObjects registers objects without a component, for those who build their

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	rbacv1 "github.com/lazyk8s/lazyk8s/rbac/v1"
 	"github.com/lazyk8s/lazyk8s/yaml"

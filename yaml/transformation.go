@@ -5,7 +5,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/children"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/children"
 )
 
 // A Transformation modifies an object before it is registered. It gets a copy of

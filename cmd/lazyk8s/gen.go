@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lazyk8s/lazyk8s/internal/atomicfs"
-	"github.com/lazyk8s/lazyk8s/internal/gen/crd"
-	"github.com/lazyk8s/lazyk8s/internal/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/gen/crd"
 )
 
 func newGenCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lazyk8s/lazyk8s/internal/migrate"
+	"github.com/lazyk8s/lazyk8s/internal/tool/migrate"
 )
 
 type migrateFlags struct {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lazyk8s/lazyk8s/internal/render"
+	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
 
 type renderFlags struct {

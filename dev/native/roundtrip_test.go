@@ -24,8 +24,8 @@ import (
 	"sigs.k8s.io/randfill"
 
 	lazycorev1 "github.com/lazyk8s/lazyk8s/core/v1"
-	"github.com/lazyk8s/lazyk8s/internal/mocks"
-	"github.com/lazyk8s/lazyk8s/internal/untyped"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
+	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	_ "github.com/lazyk8s/lazyk8s/kubernetes/all"
 	"github.com/lazyk8s/lazyk8s/kubernetes/native"

@@ -9,7 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	ourapps "github.com/lazyk8s/lazyk8s/apps/v1"
-	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 )
 
 func TestDeploymentAllocatesNoMoreThanTheOfficialOne(t *testing.T) {

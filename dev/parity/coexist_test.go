@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lazyk8s/lazyk8s/internal/render"
+	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
 
 func TestCoexistence(t *testing.T) {

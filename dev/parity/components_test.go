@@ -24,8 +24,8 @@ import (
 
 	ourextensions "github.com/lazyk8s/lazyk8s/apiextensions"
 	ourhelm "github.com/lazyk8s/lazyk8s/helm/v3"
-	"github.com/lazyk8s/lazyk8s/internal/kinds"
-	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 	ourroot "github.com/lazyk8s/lazyk8s/kubernetes"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	ourkustomize "github.com/lazyk8s/lazyk8s/kustomize"

@@ -16,8 +16,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/lazyk8s/lazyk8s/dev/parity/official"
-	"github.com/lazyk8s/lazyk8s/internal/catalog"
-	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/internal/test/catalog"
+	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 )
 
 // An edit adjusts a request before it is compared, for a difference that is meant.

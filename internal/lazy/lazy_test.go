@@ -12,7 +12,10 @@ import (
 func TestRacingCallersShareOneLoad(t *testing.T) {
 	var r Registry[*int]
 	var loads atomic.Int32
-	unit, _ := r.Register("a/v1", func() (*int, error) { return new(int(loads.Add(1))), nil })
+	unit, _ := r.Register("a/v1", func() (*int, error) {
+		count := int(loads.Add(1))
+		return &count, nil
+	})
 	r.Register("b/v1", func() (*int, error) { return nil, errors.New("never asked for") })
 
 	values := make([]*int, 100)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/catalog"
-	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/internal/test/catalog"
+	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 )
 
@@ -50,7 +50,8 @@ func (f *filler) value(t reflect.Type, depth int) reflect.Value {
 		v.Set(reflect.MakeMap(t))
 		v.SetMapIndex(reflect.ValueOf("key"), f.value(t.Elem(), depth))
 	case kind == reflect.Struct && depth > 0:
-		for field, value := range v.Fields() {
+		for i := range v.NumField() {
+			field, value := v.Type().Field(i), v.Field(i)
 			if field.IsExported() && !field.Anonymous {
 				value.Set(f.value(field.Type, depth-1))
 			}

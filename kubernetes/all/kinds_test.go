@@ -9,8 +9,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/catalog"
-	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/internal/test/catalog"
+	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	_ "github.com/lazyk8s/lazyk8s/kubernetes/all"
 	storagev1 "github.com/lazyk8s/lazyk8s/storage/v1"
@@ -127,7 +127,8 @@ func options(r pulumi.MockResourceArgs) []string {
 func withEveryField(args reflect.Type) reflect.Value {
 	v, f := reflect.New(args), new(filler)
 	plain := v.Interface().(pulumi.Input).ElementType()
-	for field, value := range v.Elem().Fields() {
+	for i := range v.Elem().NumField() {
+		field, value := v.Elem().Type().Field(i), v.Elem().Field(i)
 		plainField, _ := plain.FieldByName(field.Name)
 		element := plainField.Type
 		if !outputOf(known, reflect.Zero(element)).Type().AssignableTo(field.Type) {

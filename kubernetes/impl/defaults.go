@@ -59,8 +59,9 @@ func parseSetting(text string, want reflect.Kind) (plain any, input pulumi.Input
 		value, err := strconv.ParseBool(text)
 		return &value, pulumi.BoolPtr(value), err
 	case reflect.Int:
-		value, err := strconv.ParseInt(text, 0, 0)
-		return new(int(value)), pulumi.IntPtr(int(value)), err
+		parsed, err := strconv.ParseInt(text, 0, 0)
+		value := int(parsed)
+		return &value, pulumi.IntPtr(value), err
 	case reflect.Float64:
 		value, err := strconv.ParseFloat(text, 64)
 		return &value, pulumi.Float64Ptr(value), err

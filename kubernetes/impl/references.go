@@ -7,7 +7,7 @@ import (
 	"github.com/blang/semver"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 )
 
 // references turns the engine's resource references into typed resources.

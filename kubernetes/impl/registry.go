@@ -1,14 +1,13 @@
 package impl
 
 import (
+	"fmt"
 	"reflect"
-	"sync"
-	"sync/atomic"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/lazy"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 )
 
 // providerModule holds the Provider, whose token names no module. It has a
@@ -43,32 +42,13 @@ func Register(p *Package) {
 	}
 }
 
-// manyTypes spares small packages the cost of waking a second thread.
-const manyTypes = 200
-
-// registerTypes fills Pulumi's two tables, which are independent and safe for concurrent use.
 func (p *Package) registerTypes() {
-	var taken atomic.Int64
-	takeInputs := func() {
-		for i := taken.Add(1) - 1; i < int64(len(p.Inputs)); i = taken.Add(1) - 1 {
-			pulumi.RegisterInputType(ElemOf(p.Inputs[i].Interface), p.Inputs[i].Value)
-		}
-	}
-	// A lock and no WaitGroup: a helper that has not started has taken nothing, and is not worth waiting for.
-	var taking sync.Mutex
-	if len(p.Inputs) >= manyTypes {
-		go func() {
-			taking.Lock()
-			defer taking.Unlock()
-			takeInputs()
-		}()
-	}
 	for _, output := range p.Outputs {
 		pulumi.RegisterOutputType(output)
 	}
-	takeInputs()
-	taking.Lock()
-	defer taking.Unlock()
+	for _, input := range p.Inputs {
+		pulumi.RegisterInputType(ElemOf(input.Interface), input.Value)
+	}
 }
 
 // Loaded is kubernetes.Loaded.
@@ -82,7 +62,7 @@ func Loaded() []string { return modules.Loaded() }
 func Preload(names ...string) error { return modules.Preload(names...) }
 
 // TypeFor returns the struct type of a token's resource, loading its module.
-// It returns nil when no linked package declares the token.
+// It returns nil when no linked package declares the token, and an error when two do.
 //
 //go:noinline
 func TypeFor(token string) (reflect.Type, error) {
@@ -90,16 +70,23 @@ func TypeFor(token string) (reflect.Type, error) {
 	if err != nil {
 		return nil, err
 	}
+	var found reflect.Type
 	for _, unit := range modules.Units(module) {
 		t, err := unit.Get()
 		if err != nil {
 			return nil, err
 		}
-		if k := t.byToken[token]; k != nil {
-			return k.resource, nil
+		k := t.byToken[token]
+		if k == nil {
+			continue
 		}
+		if found != nil {
+			return nil, fmt.Errorf("the packages %s and %s both declare %s, so its Go type is ambiguous; import only one of them",
+				found.PkgPath(), k.resource.PkgPath(), token)
+		}
+		found = k.resource
 	}
-	return nil, nil
+	return found, nil
 }
 
 // TokenOf returns the token of a resource's pointer type, or of its plain struct

@@ -9,7 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumix"
 
-	"github.com/lazyk8s/lazyk8s/internal/untyped"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
@@ -44,7 +44,8 @@ func DecodeOutput[T any](output pulumi.Output) pulumix.Output[T] {
 func stateOf(resource pulumi.Resource) pulumi.Output {
 	outputs := map[string]any{}
 	if v := reflect.Indirect(reflect.ValueOf(resource)); v.Kind() == reflect.Struct {
-		for field, value := range v.Fields() {
+		for i := range v.NumField() {
+			field, value := v.Type().Field(i), v.Field(i)
 			if name, tagged := field.Tag.Lookup("pulumi"); tagged && field.IsExported() {
 				outputs[name] = value.Interface()
 			}
@@ -72,7 +73,8 @@ func treeOfPlain(v reflect.Value) any {
 		return treeOfPlain(v.Elem())
 	case reflect.Struct:
 		fields := map[string]any{}
-		for field, value := range v.Fields() {
+		for i := range v.NumField() {
+			field, value := v.Type().Field(i), v.Field(i)
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			if _, isPlain := field.Tag.Lookup("pulumi"); !isPlain || name == "" {
 				return v.Interface()

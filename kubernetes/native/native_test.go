@@ -9,7 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/lazyk8s/lazyk8s/internal/mocks"
+	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 	"github.com/lazyk8s/lazyk8s/kubernetes/native"
 	metav1 "github.com/lazyk8s/lazyk8s/meta/v1"
 )
@@ -26,7 +26,10 @@ type Widget struct {
 	} `json:"status"`
 }
 
-func (w *Widget) DeepCopyObject() runtime.Object { return new(*w) }
+func (w *Widget) DeepCopyObject() runtime.Object {
+	clone := *w
+	return &clone
+}
 
 func Example() {
 	widget := &Widget{TypeMeta: runtime.TypeMeta{APIVersion: "example.com/v1", Kind: "Widget"}}

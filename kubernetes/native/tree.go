@@ -47,7 +47,8 @@ func dropUnset(v reflect.Value, tree any) {
 		if fields == nil {
 			return
 		}
-		for field, value := range v.Fields() {
+		for i := range v.NumField() {
+			field, value := v.Type().Field(i), v.Field(i)
 			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 			_, isObject := fields[name].(map[string]any)
 			switch {

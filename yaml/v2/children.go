@@ -3,7 +3,7 @@ package v2
 import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/children"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/children"
 )
 
 type childList = children.List

@@ -1,0 +1,124 @@
+package manifest
+
+import (
+	"maps"
+	"reflect"
+	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+)
+
+// Flatten replaces each list with its items, at any depth.
+//
+// visit, which may be nil, runs on every object, and on a list before its items. It may modify
+// Fields, and returns false to leave the object or the whole list out. apiVersion and kind are
+// checked afterwards. Flatten itself modifies nothing that it is given.
+func Flatten(objects []Object, visit func(Object) (keep bool)) ([]Object, error) {
+	return flatten(make([]Object, 0, len(objects)), objects, visit, 0)
+}
+
+func flatten(flat, objects []Object, visit func(Object) bool, depth int) ([]Object, error) {
+	for _, o := range objects {
+		if depth >= MaxDepth {
+			return nil, tooDeep(o.Position)
+		}
+		if o.Fields == nil {
+			return nil, o.Position.errorf("the object is a nil map")
+		}
+		if visit != nil && !visit(o) {
+			continue
+		}
+		apiVersion, kind, err := o.typeMeta()
+		if err != nil {
+			return nil, err
+		}
+		if !isList(o.Fields) {
+			flat = append(flat, o)
+			continue
+		}
+		items, err := o.listItems(apiVersion, kind)
+		if err != nil {
+			return nil, err
+		}
+		if flat, err = flatten(flat, items, visit, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	return flat, nil
+}
+
+// IsList reports whether [Flatten] would replace the object with its items.
+func (o Object) IsList() bool { return isList(o.Fields) }
+
+// isList tells a list from a custom resource whose kind happens to end in "List".
+func isList(fields map[string]any) bool {
+	apiVersion, _ := AsString(fields["apiVersion"])
+	kind, _ := AsString(fields["kind"])
+	if !strings.HasSuffix(kind, "List") {
+		return false
+	}
+	// A custom resource's group always has a dot.
+	group := kinds.Group(apiVersion)
+	if !strings.Contains(group, ".") {
+		return true
+	}
+	if fields["items"] == nil {
+		if strayKey(fields) != "" {
+			return false
+		}
+	} else if strings.HasSuffix(group, ".k8s.io") {
+		return true
+	}
+	metadata, ok := AsMap(fields["metadata"])
+	unset := func(key string) bool {
+		text, isString := AsString(metadata[key])
+		return metadata[key] == nil || isString && text == ""
+	}
+	return (ok || fields["metadata"] == nil) && unset("name") && unset("generateName")
+}
+
+// strayKey returns the first key in sorted order that a list does not have, or "".
+func strayKey(fields map[string]any) (stray string) {
+	for key := range fields {
+		switch key {
+		case "apiVersion", "kind", "metadata", "items", "":
+		default:
+			if stray == "" || key < stray {
+				stray = key
+			}
+		}
+	}
+	return stray
+}
+
+func (o Object) listItems(apiVersion, kind string) ([]Object, error) {
+	if o.Fields["items"] == nil {
+		if key := strayKey(o.Fields); key != "" {
+			return nil, o.Position.errorf("the %s has no items; did you mean \"items\" instead of %q?", kind, key)
+		}
+		return nil, nil
+	}
+	array := reflect.ValueOf(o.Fields["items"])
+	if array.Kind() != reflect.Slice {
+		return nil, o.Position.errorf("the items of the %s must be an array, not %s", kind, describe(o.Fields["items"]))
+	}
+	items := make([]Object, array.Len())
+	for i := range items {
+		item := Object{Position: o.Position}
+		// If items were added or removed since decoding, their lines are no longer known.
+		if len(o.items) == len(items) {
+			item.Position.Line, item.items = o.items[i].line, o.items[i].items
+		}
+		element := array.Index(i).Interface()
+		if item.Fields, _ = AsMap(element); item.Fields == nil {
+			return nil, item.Position.errorf("items[%d] of the %s must be a map, not %s", i, kind, describe(element))
+		}
+		// The API server leaves these out of the items of a typed list.
+		if kind != "List" && item.Fields["apiVersion"] == nil && item.Fields["kind"] == nil {
+			item.Fields = maps.Clone(item.Fields)
+			item.Fields["apiVersion"], item.Fields["kind"] = apiVersion, strings.TrimSuffix(kind, "List")
+		}
+		items[i] = item
+	}
+	return items, nil
+}

@@ -1,0 +1,74 @@
+package crd
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
+	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
+	"github.com/lazyk8s/lazyk8s/internal/tool/gen/write"
+)
+
+// A Plan is what generating would do.
+type Plan struct {
+	Changes []atomicfs.Change
+	// Packages holds the import path of each group version.
+	Packages []string
+}
+
+// Generate plans the packages for the CRDs among the objects, in a folder of the
+// user's module. The plan removes what an earlier run wrote there and this one does not.
+func Generate(objects []manifest.Object, dir string) (Plan, error) {
+	root, err := importPath(dir)
+	if err != nil {
+		return Plan{}, err
+	}
+	api, err := Import(objects)
+	if err != nil {
+		return Plan{}, err
+	}
+	files, err := emit.Packages(api, emit.Options{ImportRoot: root, Header: emit.CRDHeader})
+	if err != nil {
+		return Plan{}, err
+	}
+	var plan Plan
+	for _, name := range model.Names(api) {
+		plan.Packages = append(plan.Packages, path.Join(root, api[name].Dir))
+	}
+	plan.Changes, err = write.Owner{Suffix: emit.Suffix, Header: emit.CRDHeader}.Plan(dir, files)
+	return plan, err
+}
+
+// importPath returns that of a folder, which need not exist, from the nearest go.mod at or above it.
+func importPath(dir string) (string, error) {
+	current, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for below := ""; ; {
+		goMod := filepath.Join(current, "go.mod")
+		text, err := os.ReadFile(goMod)
+		switch parent := filepath.Dir(current); {
+		case err == nil && modfile.ModulePath(text) == "":
+			return "", fmt.Errorf("%s has no module line", goMod)
+		case err == nil:
+			result := path.Join(modfile.ModulePath(text), below)
+			return result, module.CheckImportPath(result)
+		case !errors.Is(err, fs.ErrNotExist):
+			return "", err
+		case parent == current:
+			return "", fmt.Errorf("%s is not inside a Go module: run `go mod init` first", dir)
+		default:
+			current, below = parent, path.Join(filepath.Base(current), below)
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package emit
+
+import (
+	"maps"
+	"path"
+	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
+)
+
+// SDK returns the packages of the built-in API, and the few files that are
+// about the SDK as a whole.
+func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
+	p, err := newPlan(api, sdkRoot)
+	if err != nil {
+		return nil, err
+	}
+	files, err := p.files(SDKHeader)
+	if err != nil {
+		return nil, err
+	}
+	var groups []string
+	for _, pkg := range p.packages {
+		if !pkg.Module.Plugin {
+			groups = append(groups, pkg.importPath)
+		}
+	}
+	for _, file := range []struct {
+		plan      *plan
+		dir, name string
+		data      any
+	}{
+		{p, "kubernetes/all", "all", groups},
+		{p, "kubernetes/impl", "version", pluginVersion},
+		{p, "internal/sdk/kinds", "index", indexLines(api)},
+		{p, "config", "config", settings(api)},
+		{p, "internal/test/catalog", "catalog", p.packages},
+		{p.official(), "dev/parity/official", "catalog", p.packages},
+	} {
+		pkg := &goPackage{Name: path.Base(file.dir)}
+		if files[file.dir+"/"+file.name+Suffix], err = file.plan.source(SDKHeader, pkg, file.name, file.data); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// official returns the plan with the official SDK's import paths.
+func (p plan) official() *plan {
+	const root = "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
+	p.imports = maps.Clone(p.imports)
+	for _, pkg := range p.packages {
+		p.imports[pkg.alias] = path.Join(root, strings.TrimPrefix(pkg.Module.Dir, "kubernetes"))
+	}
+	return &p
+}
+
+// indexLines writes the format that package kinds reads.
+func indexLines(api model.API) []string {
+	var lines []string
+	for _, module := range model.Names(api) {
+		objects := api[module].Objects
+		for _, name := range model.Names(objects) {
+			object := objects[name]
+			if object.Kind == nil {
+				continue
+			}
+			scope := string(object.Kind.Scope)
+			if object.List {
+				scope = "List"
+			}
+			var secret []string
+			for _, wire := range model.Names(object.Fields) {
+				if object.Fields[wire].Secret {
+					secret = append(secret, wire)
+				}
+			}
+			columns := []string{module, name, scope, strings.Join(object.Kind.Aliases, " "), strings.Join(secret, " ")}
+			lines = append(lines, strings.Join(columns, "|"))
+		}
+	}
+	return lines
+}
+
+type setting struct {
+	Name, Key string
+	Type      model.Type
+}
+
+func settings(api model.API) []setting {
+	var all []setting
+	for _, module := range model.Names(api) {
+		config := api[module].Config
+		for _, key := range model.Names(config) {
+			all = append(all, setting{fieldName(key, config[key]), key, config[key].Type})
+		}
+	}
+	return all
+}

@@ -1,0 +1,76 @@
+package render
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestWriteDirRemovesOnlyItsOwnFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write := func(project string, names ...string) error {
+		var objects []monitor.Object
+		for _, name := range names {
+			objects = append(objects, object("v1", "ConfigMap", name, nil))
+		}
+		return WriteDir(t.Context(), ".", project, printed(t, false, objects...))
+	}
+	must(t, write("one", "kept", "stale"))
+	must(t, write("two", "other"))
+	text, err := os.ReadFile("30_configmap_stale.yaml")
+	must(t, err)
+	must(t, os.WriteFile("30_configmap_copy.yaml", text, 0o644))
+	must(t, write("one", "kept"))
+
+	for _, name := range []string{"other", "copy"} {
+		if err := write("one", "new", name); err == nil || !strings.Contains(err.Error(), "is in the way") {
+			t.Errorf("writing over %s gave %v", name, err)
+		}
+	}
+	want := []string{"30_configmap_copy.yaml", "30_configmap_kept.yaml", "30_configmap_other.yaml"}
+	if got, _ := filepath.Glob("*"); !slices.Equal(got, want) {
+		t.Errorf("the folder has %v, want %v", got, want)
+	}
+}
+
+func TestFileNamesSuitEverySystem(t *testing.T) {
+	var objects []monitor.Object
+	for _, name := range []string{"a:b", "A:B", "a-b", `../..\up`, "con", strings.Repeat("x", 300), strings.Repeat("x", 301)} {
+		objects = append(objects, object("rbac.authorization.k8s.io/v1", "ClusterRole", name, nil))
+	}
+	seen := map[string]bool{}
+	for _, name := range fileNames(printed(t, false, objects...)) {
+		if seen[strings.ToLower(name)] || strings.ContainsAny(name, `<>:"/\|?*`) || len(name) > 128 {
+			t.Errorf("%q is repeated or unsafe", name)
+		}
+		seen[strings.ToLower(name)] = true
+	}
+}
+
+func TestShownSecretsMakeAFilePrivate(t *testing.T) {
+	dir, secret := t.TempDir(), object("v1", "Secret", "a", m{"data": monitor.Secret{Value: m{"key": "hunter2"}}})
+	path := filepath.Join(dir, "30_secret_a.yaml")
+	for _, show := range []bool{false, true} {
+		must(t, WriteDir(t.Context(), dir, "one", printed(t, show, secret)))
+		text, err := os.ReadFile(path)
+		if must(t, err); strings.Contains(string(text), "hunter2") != show || !strings.Contains(string(text), "key:") {
+			t.Errorf("with show %v the file is\n%s", show, text)
+		}
+	}
+	info, err := os.Stat(path)
+	if must(t, err); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf("the mode is %v", info.Mode())
+	}
+}

@@ -1,0 +1,113 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+)
+
+// A Document is one object as YAML.
+type Document struct {
+	Object  monitor.Object
+	YAML    []byte
+	Secrets Secrets
+}
+
+// Secrets says what became of a document's secret values.
+type Secrets int
+
+// The values of [Secrets].
+const (
+	NoSecrets Secrets = iota
+	SecretsRedacted
+	SecretsShown
+)
+
+// A Printer makes documents of objects.
+type Printer struct {
+	Stack       *Stack
+	ShowSecrets bool
+	// Advice ends the error for a value that only a cluster or cloud could give.
+	Advice string
+}
+
+// Print returns the objects as documents, in the order to apply them.
+// Its error names every field that cannot be printed.
+func (p Printer) Print(objects []monitor.Object) ([]Document, error) {
+	objects = sorted(objects)
+	errs := duplicates(objects)
+	documents := make([]Document, len(objects))
+	for i, o := range objects {
+		var err error
+		documents[i], err = p.document(o)
+		errs = append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return documents, nil
+}
+
+// document comments a patch out.
+func (p Printer) document(o monitor.Object) (Document, error) {
+	b := builder{Printer: p, object: o}
+	root := &yaml.Node{Kind: yaml.MappingNode}
+	for _, key := range topLevelOrder(o.Fields) {
+		field := o.Fields[key]
+		if fields, ok := monitor.Fields(field); ok && o.HoldsSecretData(key) {
+			field = fields // a Secret's keys are shown
+		}
+		root.Content = append(root.Content, stringNode(key), b.node(field, fieldPath("", key), false))
+	}
+	if o.Kind == "" || o.APIVersion == "" {
+		b.fail("apiVersion or kind", "is missing")
+	}
+	if o.Patch && o.Name == "" && len(b.errs) == 0 {
+		b.fail("metadata.name", "is missing")
+	}
+	if err := errors.Join(b.errs...); err != nil {
+		return Document{}, err
+	}
+
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(root), encoder.Close()); err != nil {
+		return Document{}, fmt.Errorf("%s: %w", o, err)
+	}
+	d := Document{Object: o, YAML: text.Bytes(), Secrets: b.secrets}
+	if o.Patch {
+		d.YAML = []byte("# A patch to an object that this program does not own:\n")
+		for line := range bytes.Lines(text.Bytes()) {
+			d.YAML = append(append(d.YAML, "# "...), line...)
+		}
+	}
+	return d, nil
+}
+
+// Join returns the documents as one YAML stream.
+func Join(documents []Document) []byte {
+	var stream []byte
+	for i, d := range documents {
+		// A patch gets no separator, which would make an empty document of it.
+		if i > 0 && !d.Object.Patch {
+			stream = append(stream, "---\n"...)
+		}
+		stream = append(stream, d.YAML...)
+	}
+	return stream
+}
+
+func topLevelOrder(fields map[string]any) []string {
+	last := []string{"metadata", "kind", "apiVersion"} // reversed, so that other keys, at -1, sort after them
+	return slices.SortedFunc(maps.Keys(fields), func(a, b string) int {
+		return cmp.Or(cmp.Compare(slices.Index(last, b), slices.Index(last, a)), cmp.Compare(a, b))
+	})
+}

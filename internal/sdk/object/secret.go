@@ -1,0 +1,14 @@
+package object
+
+import "github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+
+// SecretFields returns the top-level fields that are always secret in a kind, whatever its
+// version: a Secret's data and stringData. Callers must not modify the result.
+func SecretFields(kind GroupKind) []string {
+	if kind != SecretKind {
+		return nil
+	}
+	// The typed constructors are generated from the same model as the index.
+	builtin, _ := kinds.Builtin(kinds.Token("v1", kind.Kind))
+	return builtin.Secret
+}

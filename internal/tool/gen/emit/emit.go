@@ -38,7 +38,7 @@ type Options struct {
 // Packages returns the Go files of every module, by slash path below the output
 // folder. A reference to a module outside api goes to the SDK's package for it.
 func Packages(api model.API, options Options) (map[string][]byte, error) {
-	p, err := newPlan(api, options.ImportRoot)
+	p, err := newPlan(api, options.ImportRoot, true)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ type goType struct {
 	named  *named
 	// layers go from the inside out, as in Pulumi's names: StringArrayMap.
 	layers []string
+	// truncated means that the scalar stands for further layers, past maxScalarLayers.
+	truncated bool
 }
 
 const (
@@ -66,7 +68,7 @@ func (p *plan) resolve(t model.Type, patch bool) (goType, error) {
 	} else if result.scalar, ok = scalars[t]; !ok {
 		err = fmt.Errorf("unknown type %q", t)
 	} else if len(layers) > maxScalarLayers {
-		result.scalar, layers = anyScalar, layers[:maxScalarLayers]
+		result.scalar, result.truncated, layers = anyScalar, true, layers[:maxScalarLayers]
 	}
 	slices.Reverse(layers)
 	result.layers = layers
@@ -81,7 +83,7 @@ func (p *plan) lookup(module, name string, patch bool) (*named, error) {
 		return nil, fmt.Errorf("%s has no object %s", module, name)
 	}
 	pkg := p.newPackage(&model.Module{Name: module, Dir: model.DefaultDir(module)}, sdkRoot, patch)
-	return &named{Name: name + pkg.suffix(), pkg: pkg}, nil
+	return &named{Name: name + pkg.suffix(), pkg: pkg, objectName: name}, nil
 }
 
 func (t goType) with(layer string) goType {

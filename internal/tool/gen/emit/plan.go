@@ -58,17 +58,17 @@ type enum struct {
 	Values []string
 }
 
-func newPlan(api model.API, importRoot string) (*plan, error) {
+func newPlan(api model.API, importRoot string, withPatch bool) (*plan, error) {
 	p := &plan{api: api, named: map[string]*named{}, imports: map[string]string{
 		"context": "context",
 		"reflect": "reflect",
-		"pulumi":  "github.com/pulumi/pulumi/sdk/v3/go/pulumi",
+		"pulumi":  Pulumi.ImportPath,
 		"config":  "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config",
 		"impl":    sdkRoot + "/kubernetes/impl",
 	}}
 	for _, name := range model.Names(api) {
 		p.declare(p.newPackage(api[name], importRoot, false))
-		if !api[name].Plugin {
+		if withPatch && !api[name].Plugin {
 			p.declare(p.newPackage(api[name], importRoot, true))
 		}
 	}
@@ -90,10 +90,7 @@ func (p *plan) newPackage(module *model.Module, importRoot string, patch bool) *
 		pkg.Name, pkg.dir = "patch", pkg.dir+"/patch"
 	}
 	pkg.importPath = path.Join(importRoot, pkg.dir)
-	pkg.alias = strings.Map(keepAlphanumeric, pkg.dir)
-	if pkg.alias[0] <= '9' {
-		pkg.alias = "x" + pkg.alias
-	}
+	pkg.alias = importAlias(pkg.dir)
 	for p.imports[pkg.alias] != "" && p.imports[pkg.alias] != pkg.importPath {
 		pkg.alias += "_"
 	}
@@ -145,7 +142,7 @@ func (p *plan) define(pkg *goPackage, paths map[model.Type]string) (err error) {
 		if n.Fields, err = p.fields(n.object.Fields, pkg.Patch); err != nil {
 			return fmt.Errorf("%s: %w", n.Name, err)
 		}
-		n.Doc = structDoc(n, paths[model.RefTo(pkg.Module.Name, n.objectName)])
+		n.Doc = structDoc(n, paths[n.ref()])
 		if n.object.Kind != nil {
 			pkg.Resources = append(pkg.Resources, kindResource(n))
 		}
@@ -214,6 +211,8 @@ func (t goType) mark() {
 	}
 }
 
+func (n *named) ref() model.Type { return model.RefTo(n.pkg.Module.Name, n.objectName) }
+
 // Containers returns the array and map variants.
 func (n *named) Containers() []goType {
 	var all []goType
@@ -234,6 +233,14 @@ func fieldName(wire string, f *model.Field) string {
 	}
 	name := strings.TrimPrefix(wire, "$")
 	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+func importAlias(dir string) string {
+	alias := strings.Map(keepAlphanumeric, dir)
+	if alias[0] <= '9' {
+		return "x" + alias
+	}
+	return alias
 }
 
 func keepAlphanumeric(r rune) rune {

@@ -11,7 +11,7 @@ import (
 // SDK returns the packages of the built-in API, and the few files that are
 // about the SDK as a whole.
 func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
-	p, err := newPlan(api, sdkRoot)
+	p, err := newPlan(api, sdkRoot, true)
 	if err != nil {
 		return nil, err
 	}

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"runtime"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
 	"gopkg.in/yaml.v3"
 )
 
@@ -18,17 +20,27 @@ func Load(dir fs.FS) (API, error) {
 	if err != nil {
 		return nil, err
 	}
+	modules := make([]Module, len(names))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range names {
+		group.Go(func() error {
+			data, err := fs.ReadFile(dir, name)
+			if err != nil {
+				return err
+			}
+			if err := Unmarshal(data, &modules[i]); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
 	api := API{}
-	for _, name := range names {
-		data, err := fs.ReadFile(dir, name)
-		if err != nil {
-			return nil, err
-		}
-		var module Module
-		if err := Unmarshal(data, &module); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		api[module.Name] = &module
+	for i := range modules {
+		api[modules[i].Name] = &modules[i]
 	}
 	return api, nil
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/lazyk8s/lazyk8s/dev/cluster"
 )
 
 // A shell runs commands in a folder, with additions to the environment.
@@ -28,7 +30,7 @@ func (s shell) try(t *testing.T, name string, args ...string) (string, error) {
 	}
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = s.dir, &stdout, &stderr, dieWithTests
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = s.dir, &stdout, &stderr, cluster.DieWithTests
 	cmd.Env = append(cmd.Environ(), s.env...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 20 * time.Second

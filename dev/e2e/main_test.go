@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/lazyk8s/lazyk8s/dev/cluster"
 )
 
 const (
@@ -48,11 +50,11 @@ func runOnRealStack(m *testing.M) (err error) {
 	if err := isolateEnvironment(); err != nil {
 		return err
 	}
-	var servers cluster
-	defer servers.stop()
-	if err := servers.start(); err != nil {
+	servers, err := cluster.Start(scratch) // it writes the file that $KUBECONFIG names
+	if err != nil {
 		return err
 	}
+	defer servers.Stop()
 	m.Run() // the test binary exits with its result
 	return nil
 }

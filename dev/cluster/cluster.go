@@ -1,4 +1,6 @@
-package e2e
+// Package cluster runs etcd and a Kubernetes API server on loopback, for tests and benchmarks.
+// It needs etcd, kube-apiserver and kubectl on PATH.
+package cluster
 
 import (
 	"crypto/rand"
@@ -18,8 +20,14 @@ import (
 
 const startTimeout = 5 * time.Minute
 
-// A cluster is etcd and an API server on loopback, which the file $KUBECONFIG points at.
-type cluster struct{ servers []*server }
+// A Cluster is a running API server. It has no nodes and no controllers.
+type Cluster struct {
+	// Kubeconfig is the path of a file that gives an administrator's access.
+	Kubeconfig string
+
+	dir, url, token string
+	servers         []*server
+}
 
 type server struct {
 	cmd    *exec.Cmd
@@ -27,13 +35,25 @@ type server struct {
 	exited chan struct{}
 }
 
-func (c *cluster) start() error {
+// Start keeps the servers' files in dir, and returns when the API server is ready.
+// The flags are added to those of kube-apiserver.
+func Start(dir string, flags ...string) (*Cluster, error) {
+	c := &Cluster{Kubeconfig: filepath.Join(dir, "kubeconfig"), dir: dir, token: rand.Text()}
+	if err := c.start(flags); err != nil {
+		c.Stop()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Cluster) start(flags []string) error {
 	ports, err := freePorts(3)
 	if err != nil {
 		return err
 	}
 	etcdURL, peerURL, apiPort := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1], ports[2]
-	if err := writeCredentials("https://127.0.0.1:" + apiPort); err != nil {
+	c.url = "https://127.0.0.1:" + apiPort
+	if err := c.writeCredentials(); err != nil {
 		return err
 	}
 	if err := c.launch("etcd",
@@ -43,29 +63,29 @@ func (c *cluster) start() error {
 	); err != nil {
 		return err
 	}
-	if err := c.launch("kube-apiserver",
-		"--etcd-servers="+etcdURL,
-		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+apiPort, "--cert-dir=certs",
+	if err := c.launch("kube-apiserver", append([]string{
+		"--etcd-servers=" + etcdURL,
+		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port=" + apiPort, "--cert-dir=certs",
 		"--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
-		"--service-account-issuer=https://127.0.0.1:"+apiPort,
+		"--service-account-issuer=" + c.url,
 		"--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
 		"--service-cluster-ip-range=10.0.0.0/24", "--endpoint-reconciler-type=none",
 		"--disable-admission-plugins=ServiceAccount",
 		// The provider deletes in the foreground, which would wait for a collector that is not running.
 		"--enable-garbage-collector=false",
-	); err != nil {
+	}, flags...)...); err != nil {
 		return err
 	}
 	return c.awaitReady()
 }
 
-func (c *cluster) launch(name string, args ...string) error {
-	log, err := os.Create(filepath.Join(scratch, name+".log"))
+func (c *Cluster) launch(name string, args ...string) error {
+	log, err := os.Create(filepath.Join(c.dir, name+".log"))
 	if err != nil {
 		return err
 	}
 	s := &server{cmd: exec.Command(name, args...), log: log.Name(), exited: make(chan struct{})}
-	s.cmd.Dir, s.cmd.Stdout, s.cmd.Stderr, s.cmd.SysProcAttr = scratch, log, log, dieWithTests
+	s.cmd.Dir, s.cmd.Stdout, s.cmd.Stderr, s.cmd.SysProcAttr = c.dir, log, log, DieWithTests
 	if err := s.cmd.Start(); err != nil {
 		return errors.Join(err, log.Close())
 	}
@@ -77,9 +97,9 @@ func (c *cluster) launch(name string, args ...string) error {
 	return log.Close()
 }
 
-func (c *cluster) awaitReady() error {
+func (c *Cluster) awaitReady() error {
 	for deadline := time.Now().Add(startTimeout); ; time.Sleep(time.Second) {
-		out, err := exec.Command("kubectl", "get", "--raw=/readyz", "--request-timeout=10s").CombinedOutput()
+		out, err := exec.Command("kubectl", "--kubeconfig="+c.Kubeconfig, "get", "--raw=/readyz", "--request-timeout=10s").CombinedOutput()
 		if err == nil {
 			return nil
 		}
@@ -97,7 +117,8 @@ func (c *cluster) awaitReady() error {
 	}
 }
 
-func (c *cluster) stop() {
+// Stop ends the servers.
+func (c *Cluster) Stop() {
 	for _, s := range slices.Backward(c.servers) {
 		_ = s.cmd.Process.Kill() // it fails only if the server has exited
 		<-s.exited
@@ -118,23 +139,22 @@ func freePorts(n int) ([]string, error) {
 	return ports, nil
 }
 
-func writeCredentials(url string) error {
+func (c *Cluster) writeCredentials() error {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	if err != nil {
 		return err
 	}
-	token := rand.Text()
 	kubeconfig := fmt.Sprintf(`apiVersion: v1
 kind: Config
 current-context: e2e
 contexts: [{name: e2e, context: {cluster: e2e, user: e2e}}]
 clusters: [{name: e2e, cluster: {server: %q, certificate-authority: %q}}]
 users: [{name: e2e, user: {token: %q}}]
-`, url, filepath.Join(scratch, "certs", "apiserver.crt"), token)
+`, c.url, filepath.Join(c.dir, "certs", "apiserver.crt"), c.token)
 	keyPEM := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
 	return errors.Join(
-		os.WriteFile(filepath.Join(scratch, "accounts.key"), keyPEM, 0o600),
-		os.WriteFile(filepath.Join(scratch, "tokens.csv"), []byte(token+",admin,admin,system:masters\n"), 0o600),
-		os.WriteFile(os.Getenv("KUBECONFIG"), []byte(kubeconfig), 0o600),
+		os.WriteFile(filepath.Join(c.dir, "accounts.key"), keyPEM, 0o600),
+		os.WriteFile(filepath.Join(c.dir, "tokens.csv"), []byte(c.token+",admin,admin,system:masters\n"), 0o600),
+		os.WriteFile(c.Kubeconfig, []byte(kubeconfig), 0o600),
 	)
 }

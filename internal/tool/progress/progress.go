@@ -57,7 +57,11 @@ func start(w io.Writer, message string, delay, interval time.Duration, redraw bo
 				_, _ = io.WriteString(w, erase)
 				return
 			case <-time.After(delay):
-				_, _ = fmt.Fprintf(w, "%s%s: %d packages in %s%s", before, message, b.Packages(), time.Since(began).Round(time.Second), after)
+				done := ""
+				if count := b.Packages(); count > 0 {
+					done = fmt.Sprintf("%d packages in ", count)
+				}
+				_, _ = fmt.Fprintf(w, "%s%s: %s%s%s", before, message, done, time.Since(began).Round(time.Second), after)
 				erase = before
 			}
 		}

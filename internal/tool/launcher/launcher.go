@@ -1,0 +1,132 @@
+// Package launcher makes plain "pulumi preview" and "pulumi up" build through "lazyk8s build", and undoes that.
+//
+// Pulumi has no hook before its build, but its runtime option "binary" names an executable to run instead.
+// That is a script in the program's folder, so a colleague who lacks the command still gets a build.
+package launcher
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+)
+
+// Name is the script's name. On Windows, Pulumi looks for it with ".cmd" added.
+const Name = "lazyk8s-run"
+
+const (
+	mark = `Written by "lazyk8s build --enable".`
+	// The script ends with a record of the edit. It lives there because Pulumi's own rewrites of its project file can lose comments.
+	recordHeading = "\n# \"lazyk8s build --disable\" undoes this change to the project file:\n"
+	recordFormat  = "# %q became %q\n"
+)
+
+var (
+	//go:embed launcher.sh
+	unixScript string
+	//go:embed launcher.cmd
+	windowsScript string
+)
+
+// A Project is where the launcher goes.
+type Project struct {
+	// File is Pulumi.yaml, and ProgramDir the folder of package main.
+	File, ProgramDir string
+}
+
+// Enable writes the scripts and sets the project's binary option, all or nothing.
+// In a project that has the option already, it writes the scripts afresh.
+func (p Project) Enable(ctx context.Context) error {
+	file, err := readProjectFile(p.File)
+	if err != nil {
+		return err
+	}
+	record, err := p.checkScripts()
+	if err != nil {
+		return err
+	}
+	text := file.text
+	if !file.isEnabled() {
+		if text, err = file.enabled(); err != nil {
+			return err
+		}
+		record = differenceOf(file.text, text)
+	}
+	script := unixScript + recordHeading + fmt.Sprintf(recordFormat, record.before, record.after)
+	err = atomicfs.Apply(ctx, []atomicfs.Change{
+		{Path: p.script(""), Data: []byte(script), Mode: 0o755},
+		{Path: p.script(".cmd"), Data: []byte(strings.ReplaceAll(windowsScript, "\n", "\r\n"))},
+		{Path: p.File, Data: []byte(text)},
+	})
+	if err != nil {
+		return err
+	}
+	return os.Chmod(p.script(""), 0o755) // a script that was committed on Windows has lost its mode
+}
+
+// An Outcome says what [Project.Disable] did.
+type Outcome int
+
+// The values of [Outcome].
+const (
+	NotEnabled Outcome = iota
+	// Restored means that the runtime setting is as it was, byte for byte.
+	Restored
+	// Rewritten means that the setting had been edited since, so the file was written afresh without the option.
+	Rewritten
+)
+
+// Disable undoes [Project.Enable], all or nothing. It keeps later edits to the project file.
+func (p Project) Disable(ctx context.Context) (Outcome, error) {
+	file, err := readProjectFile(p.File)
+	if err != nil {
+		return NotEnabled, err
+	}
+	record, err := p.checkScripts()
+	if err != nil {
+		return NotEnabled, err
+	}
+	changes := []atomicfs.Change{{Path: p.script(""), Remove: true}, {Path: p.script(".cmd"), Remove: true}}
+	outcome := NotEnabled
+	if file.isEnabled() {
+		text, isExact := file.restored(record)
+		if outcome = Restored; !isExact {
+			if text, err = file.withoutOption(); err != nil {
+				return NotEnabled, err
+			}
+			outcome = Rewritten
+		}
+		changes = append(changes, atomicfs.Change{Path: p.File, Data: []byte(text)})
+	}
+	return outcome, atomicfs.Apply(ctx, changes)
+}
+
+func (p Project) script(extension string) string { return filepath.Join(p.ProgramDir, Name+extension) }
+
+// checkScripts refuses a user's own file of a script's name, and returns the record if there is one.
+func (p Project) checkScripts() (record difference, err error) {
+	for _, path := range []string{p.script(""), p.script(".cmd")} {
+		text, err := os.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return record, err
+		}
+		if !bytes.Contains(text, []byte(mark)) {
+			return record, fmt.Errorf("%s was not written by lazyk8s, which needs that name; rename the file", path)
+		}
+		if _, line, found := strings.Cut(withLF(string(text)), recordHeading); found {
+			if _, err := fmt.Sscanf(line, recordFormat, &record.before, &record.after); err != nil {
+				record = difference{} // Disable can do without it
+			}
+		}
+	}
+	return record, nil
+}

@@ -28,8 +28,11 @@ func TestAPI(t *testing.T) {
 	c.compareAll()
 
 	excepted := make([]int, len(exceptions))
+	added := 0
 	for _, d := range c.differences {
-		if i := slices.IndexFunc(exceptions, func(e exception) bool { return e.covers(d) }); i >= 0 {
+		if isAddition(d) {
+			added++
+		} else if i := slices.IndexFunc(exceptions, func(e exception) bool { return e.covers(d) }); i >= 0 {
 			excepted[i]++
 		} else {
 			t.Errorf("%s: %s", d.name, d.problem)
@@ -41,7 +44,7 @@ func TestAPI(t *testing.T) {
 		}
 		t.Logf("%6d excepted: %s", excepted[i], e.reason)
 	}
-	t.Logf("%d names compared, %d excepted", c.names, len(c.differences))
+	t.Logf("%d names compared, %d excepted, %d added by newer Kubernetes releases", c.names, len(c.differences)-added, added)
 }
 
 // A difference is about one name, written "core/v1.PodArgs.Spec".

@@ -69,7 +69,8 @@ func (f filler) fill(args reflect.Value, path string, depth int, required func(f
 	for field, value := range args.Fields() {
 		fieldPath := path + "." + field.Name
 		isRecursive := strings.Count(path, "JSONSchemaProps") > 1
-		if f.skip[args.Type().Name()+"."+field.Name] || depth > maxDepth || isRecursive {
+		name := args.Type().Name() + "." + field.Name
+		if f.skip[name] || additions.fields[name] || depth > maxDepth || isRecursive {
 			continue
 		}
 		if required(field.Name) || f.random(fieldPath+"?").Float64() < f.optional {

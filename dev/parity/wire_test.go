@@ -77,7 +77,7 @@ type sdk struct{ constructors, getters, inputs []any }
 
 var (
 	theirSDK = sdk{official.Constructors, official.Getters, official.Inputs}
-	ourSDK   = sdk{catalog.Constructors, catalog.Getters, catalog.Inputs}
+	ourSDK   = sdk{sharedWith(official.Constructors, catalog.Constructors), sharedWith(official.Getters, catalog.Getters), catalog.Inputs}
 )
 
 func call(function any, args ...any) error {
@@ -131,7 +131,7 @@ func (s sdk) registerAll(t *testing.T, m mode, required []map[string]bool) map[s
 	}); err != nil {
 		t.Fatal(err)
 	}
-	return requests(t, recorder, func(*pulumirpc.RegisterResourceRequest) {})
+	return requests(t, recorder, withoutAddedAliases)
 }
 
 func TestWire(t *testing.T) {

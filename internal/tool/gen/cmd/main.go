@@ -24,6 +24,7 @@ import (
 const (
 	sourcesFile   = "internal/tool/gen/sources.yaml"
 	overridesFile = "internal/tool/gen/overrides.yaml"
+	docsFile      = "internal/tool/gen/docs.yaml"
 	pluginFile    = "pulumi-plugin.json"
 	modelDir      = "internal/tool/gen/api"
 )

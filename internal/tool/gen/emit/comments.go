@@ -3,9 +3,12 @@ package emit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
@@ -48,77 +51,118 @@ func explainPaths(api model.API) map[model.Type]string {
 	return paths
 }
 
-func structDoc(n *named, explain string) []string {
-	doc := []string{fmt.Sprintf("%s is the plain form of %s in %s.", n.Name, n.objectName, n.pkg.Module.Name)}
-	if n.pkg.Patch {
+func structDoc(n *named, kubectlExplain string) []string {
+	doc := []string{fmt.Sprintf("%s holds the kind %s of %s as plain Go values. To set one, write [%[1]sArgs].", n.Name, n.objectName, n.pkg.Module.Name)}
+	switch {
+	case n.pkg.Patch:
 		doc[0] = fmt.Sprintf("%s is %s with every field optional.", n.Name, n.objectName)
+	case n.Name == n.objectName:
+		doc[0] = fmt.Sprintf("%s holds plain Go values, as ApplyT receives them. To set one, write [%[1]sArgs].", n.Name)
 	}
-	if explain != "" {
-		doc = append(doc, "See `"+explain+"`.")
+	if kubectlExplain != "" {
+		doc = append(doc, "See `"+kubectlExplain+"`.")
 	}
-	return withAuthorDoc(doc, n.object.Doc)
+	return withAuthorDoc(append(doc, since(n.object.Since)...), n.object.Doc)
+}
+
+// ArgsDoc returns the comment of a struct's Args type.
+func (n *named) ArgsDoc() []string {
+	name := n.objectName
+	if n.object.Kind != nil {
+		name += "Type"
+	}
+	doc := []string{fmt.Sprintf("%sArgs is the input form of [%[1]s]. Its fields take values and the outputs of other resources.", n.Name)}
+	return withAuthorDoc(slices.Concat(doc, since(n.object.Since), n.pkg.explainHint(name)), n.object.Doc)
+}
+
+// ArgsDoc returns the comment of a resource's Args type.
+func (r *resource) ArgsDoc() []string {
+	name := r.Name
+	if r.Plain != nil {
+		name = r.Plain.objectName
+	}
+	return append([]string{fmt.Sprintf("%sArgs holds the arguments of [New%[1]s].", r.Name)}, r.pkg.explainHint(name)...)
+}
+
+// explainHint names the command that describes the Args type of the given stem, outside the patch package.
+func (pkg *goPackage) explainHint(stem string) []string {
+	command := fmt.Sprintf("%s.%sArgs", importAlias(pkg.Module.Dir), stem)
+	if !pkg.builtIn {
+		command = fmt.Sprintf("%sArgs --api-version %s --crds PATH", stem, pkg.Module.Name)
+	}
+	return []string{"For help with its fields, run `lazyk8s explain " + command + "`."}
+}
+
+func since(release string) []string {
+	if release == "" {
+		return nil
+	}
+	return []string{"It is new in Kubernetes " + release + "."}
 }
 
 func kindDoc(r *resource, apiVersion, kind string) []string {
 	object := r.Plain.object
-	format := "%s is a cluster-wide %s of %s."
+	format := "%s manages a cluster-scoped %s of %s."
 	switch {
 	case r.pkg.Patch:
-		format = "%s changes some fields of an existing %s of %s, by server-side apply.\nDeleting it takes its changes back and leaves the object."
+		format = "%s changes some fields of an existing %s of %s, by server-side apply.\nDeleting this resource undoes its changes, and leaves the object in the cluster."
 	case object.List:
-		format = "%s is a %s of %s: several objects as one resource."
+		format = "%s is the kind %s of %s, as found in manifests.\nThe provider cannot deploy a list, so create each of its items instead."
 	case object.Kind.Scope == model.Namespaced:
-		format = "%s is a namespaced %s of %s."
+		format = "%s manages a namespaced %s of %s."
 	}
-	return withAuthorDoc([]string{fmt.Sprintf(format, r.Name, kind, apiVersion)}, object.Doc)
+	return withAuthorDoc(append([]string{fmt.Sprintf(format, r.Name, kind, apiVersion)}, since(object.Since)...), object.Doc)
 }
 
 func deprecation(kind *model.Kind) []string {
-	var facts []string
-	if kind.Warning != "" {
-		facts = append(facts, kind.Warning)
+	if notice := kind.Deprecation(); notice != "" {
+		return []string{"", "Deprecated: " + notice}
 	}
-	if kind.Removed != "" {
-		facts = append(facts, fmt.Sprintf("Kubernetes %s removes this version.", kind.Removed))
-	} else if kind.Deprecated != "" {
-		facts = append(facts, fmt.Sprintf("As of Kubernetes %s.", kind.Deprecated))
-	}
-	if kind.Replacement != "" {
-		facts = append(facts, fmt.Sprintf("Use %s.", kind.Replacement))
-	}
-	if facts == nil {
-		return nil
-	}
-	return []string{"", "Deprecated: " + strings.Join(facts, " ")}
+	return nil
 }
 
-// Comment returns the facts about a field.
-func (f *field) Comment() []string {
-	if f.Const != "" {
-		return []string{fmt.Sprintf("%q is always sent as %q.", f.Wire, f.Const)}
+// Comment returns the comment of a field of a plain struct.
+func (f *field) Comment() []string { return f.comment("") }
+
+// inputComment returns the comment of a field of an Args type, which also says what to write there.
+func (s speller) inputComment(f *field) []string {
+	t := f.GoType.required()
+	switch {
+	case f.Type == model.IntOrString:
+		return f.comment("a pulumi.Int or a pulumi.String")
+	case t.scalar == anyScalar && len(t.layers) == 0:
+		return f.comment("any input, such as a pulumi.Map")
+	case f.Type == model.Asset:
+		return f.comment("an asset, such as pulumi.NewFileAsset(path)")
+	case t.named != nil && len(t.layers) == 0:
+		return f.comment(s.stem(t) + "Args{...}")
+	case len(t.layers) > 0:
+		return f.comment(s.stem(t) + "{...}")
 	}
-	text := fmt.Sprintf("%q, optional.", f.Wire)
-	if f.Required {
-		text = fmt.Sprintf("%q, required.", f.Wire)
-	}
-	if f.Type.Leaf() == model.IntOrString {
-		text += " An integer or a string."
-	}
-	if f.Secret {
-		text += " Secret."
-	}
-	if f.Env != "" {
-		text += " Defaults to $" + f.Env + "."
-	}
-	if len(f.Allowed) > 0 {
-		quoted := make([]string, len(f.Allowed))
-		for i, value := range f.Allowed {
-			quoted[i] = strconv.Quote(value)
-		}
-		text += " One of " + strings.Join(quoted, ", ") + "."
-	}
-	return withAuthorDoc([]string{text}, f.Doc)
+	return f.comment(s.stem(t) + "(...)")
 }
+
+func (f *field) comment(write string) []string {
+	if f.Const != "" {
+		return []string{fmt.Sprintf("The constructor always sets %q to %q.", f.Wire, f.Const)}
+	}
+	facts := []string{fmt.Sprintf("The optional field %q.", f.Wire)}
+	if f.Required {
+		facts[0] = fmt.Sprintf("The required field %q.", f.Wire)
+	}
+	if write != "" {
+		facts = append(facts, "Write "+write+".")
+	} else if f.Type.Leaf() == model.IntOrString {
+		facts = append(facts, "It takes integers and strings.")
+	}
+	doc := []string{wrap(strings.Join(append(facts, f.Notes()...), " "))}
+	if author := strings.TrimSpace(f.Doc); author != "" {
+		return append([]string{wrap(author), ""}, doc...)
+	}
+	return doc
+}
+
+func wrap(text string) string { return wordwrap.WrapString(text, 110) }
 
 func withAuthorDoc(doc []string, author string) []string {
 	if author = strings.TrimSpace(author); author != "" {

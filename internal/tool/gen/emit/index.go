@@ -66,6 +66,8 @@ type Struct struct {
 	Module, Object string
 	// Doc is the description from a CRD, or from our own notes on the plugin's resources.
 	Doc string
+	// Since is as in the model.
+	Since string
 	// Fields are in order of their wire names.
 	Fields []*Field
 	// Open means that undeclared fields go in a further field, OtherFields, which is a pulumi.Map.
@@ -126,6 +128,9 @@ func (x *Index) With(api model.API, importRoot string) (*Index, error) {
 		public := &Package{ImportPath: pkg.importPath, Name: pkg.Name, Alias: x.claimAlias(pkg.dir)}
 		add := func(name, object, doc string, fields []*field) *Struct {
 			s := &Struct{Symbol: Symbol{public, name + "Args"}, Module: pkg.Module.Name, Object: object, Doc: doc}
+			if declared := pkg.Module.Objects[object]; declared != nil {
+				s.Since = declared.Since
+			}
 			x.Structs, planned[s] = append(x.Structs, s), fields
 			return s
 		}
@@ -141,6 +146,8 @@ func (x *Index) With(api model.API, importRoot string) (*Index, error) {
 				entry.APIVersion, entry.Kind = kinds.APIVersion(pkg.Module.Name), cmp.Or(object.Kind.Name, r.Name)
 				entry.Facts, entry.List = object.Kind, object.List
 				entry.Object, entry.Args.Doc = x.byRef[r.Plain.ref()], object.Doc
+			} else {
+				entry.Args.Doc = pkg.Module.Resources[r.Name].Doc
 			}
 			x.Resources, x.byToken[r.Token] = append(x.Resources, entry), entry
 		}

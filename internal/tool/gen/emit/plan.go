@@ -29,6 +29,7 @@ type goPackage struct {
 	Resources []*resource
 
 	dir, importPath, alias string
+	builtIn                bool
 }
 
 // named is a struct or a resource, with the variants of it that are in use.
@@ -85,7 +86,7 @@ func newPlan(api model.API, importRoot string, withPatch bool) (*plan, error) {
 }
 
 func (p *plan) newPackage(module *model.Module, importRoot string, patch bool) *goPackage {
-	pkg := &goPackage{Module: module, Name: cmp.Or(module.Package, path.Base(module.Dir)), Patch: patch, dir: module.Dir}
+	pkg := &goPackage{Module: module, Name: cmp.Or(module.Package, path.Base(module.Dir)), Patch: patch, dir: module.Dir, builtIn: importRoot == sdkRoot}
 	if patch {
 		pkg.Name, pkg.dir = "patch", pkg.dir+"/patch"
 	}

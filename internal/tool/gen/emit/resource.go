@@ -72,7 +72,7 @@ func (p *plan) pluginResource(pkg *goPackage, name string) (_ *resource, err err
 	if r.Form == model.Provider {
 		r.Token = "pulumi:providers:kubernetes"
 	}
-	r.Doc = []string{fmt.Sprintf("%s is the plugin's %s resource %s.", name, r.Form, r.Token)}
+	r.Doc = []string{wrap(declared.Doc), "", "Its Pulumi type is " + r.Token + "."}
 	if r.Inputs, err = p.fields(declared.Inputs, false); err != nil {
 		return nil, err
 	}

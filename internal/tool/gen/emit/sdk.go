@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"maps"
 	"path"
 	"strings"
 
@@ -16,6 +15,10 @@ func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
 		return nil, err
 	}
 	files, err := p.files(SDKHeader)
+	if err != nil {
+		return nil, err
+	}
+	official, err := officialPlan(api)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +38,7 @@ func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
 		{p, "internal/sdk/kinds", "index", indexLines(api)},
 		{p, "config", "config", settings(api)},
 		{p, "internal/test/catalog", "catalog", p.packages},
-		{p.official(), "dev/parity/official", "catalog", p.packages},
+		{official, "dev/parity/official", "catalog", official.packages},
 	} {
 		pkg := &goPackage{Name: path.Base(file.dir)}
 		if files[file.dir+"/"+file.name+Suffix], err = file.plan.source(SDKHeader, pkg, file.name, file.data); err != nil {
@@ -45,14 +48,17 @@ func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// official returns the plan with the official SDK's import paths.
-func (p plan) official() *plan {
+// officialPlan returns the part of the API that the official SDK has, with that SDK's import paths.
+func officialPlan(api model.API) (*plan, error) {
 	const root = "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
-	p.imports = maps.Clone(p.imports)
+	p, err := newPlan(api.WithoutAdditions(), sdkRoot, true)
+	if err != nil {
+		return nil, err
+	}
 	for _, pkg := range p.packages {
 		p.imports[pkg.alias] = path.Join(root, strings.TrimPrefix(pkg.Module.Dir, "kubernetes"))
 	}
-	return &p
+	return p, nil
 }
 
 // indexLines writes the format that package kinds reads.

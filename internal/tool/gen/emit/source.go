@@ -40,14 +40,16 @@ func (p *plan) source(header string, pkg *goPackage, name string, data any) ([]b
 
 func (s speller) funcs() template.FuncMap {
 	return template.FuncMap{
-		"package": func() string { return "package " + s.from.Name + "\n\n" + importsMark },
-		"plain":   s.plain,
-		"stem":    s.stem,
-		"input":   s.input,
-		"output":  s.output,
-		"comment": comment,
-		"quote":   strconv.Quote,
-		"list":    func(items ...any) []any { return items },
+		"package":      func() string { return "package " + s.from.Name + "\n\n" + importsMark },
+		"plain":        s.plain,
+		"stem":         s.stem,
+		"input":        s.input,
+		"output":       s.output,
+		"comment":      comment,
+		"inputComment": s.inputComment,
+		"quote":        strconv.Quote,
+		"lines":        func(text string) []string { return []string{wrap(text)} },
+		"list":         func(items ...any) []any { return items },
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package model describes an API as facts: names, types, required fields,
-// enums, aliases, scope and lifecycle. Importers fill it in and the renderer
+// enums, aliases, scope and lifecycle. Importers fill it in and package emit
 // turns it into Go. It treats built-in kinds and users' CRDs alike.
 package model
 
@@ -19,6 +19,36 @@ func (api API) Module(name string) *Module {
 		api[name] = &Module{Name: name, Dir: DefaultDir(name), Objects: map[string]*Object{}}
 	}
 	return api[name]
+}
+
+// Object returns the object at the leaf of a type, or nil if there is none.
+func (api API) Object(t Type) *Object {
+	if module, name, ok := t.Ref(); ok && api[module] != nil {
+		return api[module].Objects[name]
+	}
+	return nil
+}
+
+// WithoutAdditions returns the API that the official SDK has: all that is not marked with Since.
+// The result shares its kinds and fields with api.
+func (api API) WithoutAdditions() API {
+	result := API{}
+	for name, module := range api {
+		kept := *module
+		kept.Objects = map[string]*Object{}
+		for objectName, object := range module.Objects {
+			if object.Since == "" {
+				older := *object
+				older.Fields = maps.Clone(object.Fields)
+				maps.DeleteFunc(older.Fields, func(_ string, f *Field) bool { return f.Since != "" })
+				kept.Objects[objectName] = &older
+			}
+		}
+		if len(kept.Objects) > 0 || kept.Plugin {
+			result[name] = &kept
+		}
+	}
+	return result
 }
 
 // A Module is one API group version, or one family of the plugin's own resources.
@@ -41,8 +71,10 @@ type Module struct {
 
 // An Object is a type with named fields.
 type Object struct {
-	// Doc is the author's description, as plain text. Only users' CRDs have one.
+	// Doc is the author's description, as plain text. Built-in Kubernetes types have none.
 	Doc string `yaml:"doc,omitempty"`
+	// Since is the Kubernetes release that added the object, if the official SDK does not have it.
+	Since string `yaml:"since,omitempty"`
 	// Kind is set when the object can be a resource.
 	Kind *Kind `yaml:"kind,omitempty"`
 	// List marks a collection of objects. It has no Patch twin.
@@ -81,6 +113,7 @@ const (
 
 // A Resource belongs to the plugin rather than to the API server.
 type Resource struct {
+	Doc     string `yaml:"doc,omitempty"`
 	Form    Form   `yaml:"form"`
 	Inputs  Fields `yaml:"inputs,omitempty"`
 	Outputs Fields `yaml:"outputs,omitempty"`
@@ -113,6 +146,8 @@ type Field struct {
 	JSON string `yaml:"json,omitempty"`
 	// GoName replaces the name that would be derived from the wire name.
 	GoName string `yaml:"goName,omitempty"`
+	// Since is as in Object. It is set only where the field is newer than its object.
+	Since string `yaml:"since,omitempty"`
 	// Doc is as in Object.
 	Doc string `yaml:"doc,omitempty"`
 }

@@ -80,6 +80,9 @@ func mergeObject(module *model.Module, name string, newer *model.Object) {
 		module.Objects[name] = newer
 		return
 	}
+	if object.Fields == nil {
+		object.Fields = model.Fields{}
+	}
 	for wire, field := range newer.Fields {
 		if old := object.Fields[wire]; old != nil {
 			field.Secret = field.Secret || old.Secret

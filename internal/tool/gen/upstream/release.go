@@ -39,17 +39,18 @@ var internalGroups = []string{"apiserverinternal", "imagepolicy"}
 // releaseMerger walks from the kinds that a release serves to every type they use.
 type releaseMerger struct {
 	Release
+	addOnly  bool
 	api      model.API
 	packages map[string]*goPackage
 	merged   map[*goType]bool
 }
 
-func mergeRelease(api model.API, release Release) error {
+func mergeRelease(api model.API, release Release, addOnly bool) error {
 	dirs, err := fs.Glob(release.Modules[apiModule], "*/v[0-9]*")
 	if err != nil {
 		return err
 	}
-	m := &releaseMerger{release, api, map[string]*goPackage{}, map[*goType]bool{}}
+	m := &releaseMerger{release, addOnly, api, map[string]*goPackage{}, map[*goType]bool{}}
 	for _, dir := range dirs {
 		if slices.Contains(internalGroups, path.Dir(dir)) {
 			continue
@@ -112,7 +113,10 @@ func (m *releaseMerger) mergeRoot(t *goType) error {
 			objects := m.api[t.pkg.module()].Objects
 			objects[list.name].List = true
 			for _, object := range []*model.Object{objects[t.name], objects[list.name]} {
-				object.Kind = cmp.Or(object.Kind, &model.Kind{})
+				// Making a kind of a known type would rename its Go struct.
+				if !m.addOnly || object.Since == m.name() {
+					object.Kind = cmp.Or(object.Kind, &model.Kind{})
+				}
 			}
 		}
 	}
@@ -157,10 +161,18 @@ func (m *releaseMerger) mergeObject(t *goType) error {
 		return err
 	}
 	module := m.api.Module(t.pkg.module())
-	if old := module.Objects[t.name]; old != nil {
+	object := &model.Object{Fields: fields}
+	switch old := module.Objects[t.name]; {
+	case m.addOnly && old == nil:
+		object.Since = m.name()
+	case m.addOnly:
+		if err := m.keepGoTypes(fields, old.Fields); err != nil {
+			return fmt.Errorf("%s: %w", t.name, err)
+		}
+	case old != nil:
 		keepRequired(fields, old.Fields)
 	}
-	mergeObject(module, t.name, &model.Object{Fields: fields})
+	mergeObject(module, t.name, object)
 	return nil
 }
 

@@ -16,8 +16,13 @@ type Sources struct {
 	Schema []byte
 	// Releases are merged in order, each over the last. Nothing is ever dropped.
 	Releases []Release
-	// Overrides is a YAML list of partial modules, merged last.
+	// Overrides is a YAML list of partial modules, merged after Releases.
 	Overrides []byte
+	// Additions are releases that the official SDK does not have yet, merged last. What they add is
+	// marked with their number, and what is already there keeps its Go type.
+	Additions []Release
+	// Docs is a YAML file of descriptions for the plugin's own types.
+	Docs []byte
 }
 
 // A Release is the Go source of one Kubernetes release.
@@ -28,6 +33,8 @@ type Release struct {
 	Modules map[string]fs.FS
 }
 
+func (r Release) name() string { return fmt.Sprint("1.", r.Minor) }
+
 // Import builds the model.
 func Import(sources Sources) (model.API, error) {
 	api, err := importSchema(sources.Schema)
@@ -35,12 +42,20 @@ func Import(sources Sources) (model.API, error) {
 		return nil, fmt.Errorf("provider schema: %w", err)
 	}
 	for _, release := range sources.Releases {
-		if err := mergeRelease(api, release); err != nil {
+		if err := mergeRelease(api, release, false); err != nil {
 			return nil, fmt.Errorf("release 1.%d: %w", release.Minor, err)
 		}
 	}
 	if err := mergeOverrides(api, sources.Overrides); err != nil {
 		return nil, fmt.Errorf("overrides: %w", err)
+	}
+	for _, release := range sources.Additions {
+		if err := mergeRelease(api, release, true); err != nil {
+			return nil, fmt.Errorf("release 1.%d: %w", release.Minor, err)
+		}
+	}
+	if err := mergeDocs(api, sources.Docs); err != nil {
+		return nil, fmt.Errorf("descriptions: %w", err)
 	}
 	return api, linkVersions(api)
 }

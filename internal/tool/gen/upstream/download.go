@@ -1,0 +1,40 @@
+package upstream
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+)
+
+// Download puts a module, written "path@version", in Go's module cache and returns its files.
+// It reads the zip, because Go fetches a module that asks for a newer Go but does not unpack it.
+func Download(ctx context.Context, module string) (fs.FS, error) {
+	command := exec.CommandContext(ctx, "go", "mod", "download", "-json", module)
+	command.Dir = os.TempDir() // Inside a module it would add to go.sum.
+	command.Env = append(command.Environ(), "GOTOOLCHAIN=local", "GOWORK=off")
+	var messages bytes.Buffer
+	command.Stderr = &messages
+	output, runErr := command.Output()
+	var result struct{ Zip, Sum, Error string }
+	if err := json.Unmarshal(output, &result); err != nil {
+		return nil, fmt.Errorf("cannot download %s: %w\n%s", module, cmp.Or(runErr, err), &messages)
+	}
+	if result.Zip == "" || result.Sum == "" {
+		return nil, fmt.Errorf("cannot download %s: %s", module, result.Error)
+	}
+	data, err := os.ReadFile(result.Zip)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", result.Zip, err)
+	}
+	return fs.Sub(archive, module)
+}

@@ -68,7 +68,7 @@ func TestImportsPointOneWay(t *testing.T) {
 }
 
 func TestGroupImportsOnlyWhatItEmbeds(t *testing.T) {
-	for dir, want := range map[string][]string{"apps/v1": {"meta/v1", "core/v1", "apps/v1"}, "rbac/v1": {"meta/v1", "rbac/v1"}} {
+	for dir, want := range map[string][]string{"apps/v1": {"meta/v1", "core/v1", "scheduling/v1", "apps/v1"}, "rbac/v1": {"meta/v1", "rbac/v1"}} {
 		got := strings.Fields(strings.ReplaceAll(string(goCommand(t, "list", "-deps", "./"+dir)), module, ""))
 		got = slices.DeleteFunc(got, func(d string) bool { return !isGroup(d) || d == "math/v2" })
 		if !slices.Equal(got, want) {

@@ -33,6 +33,7 @@ objects:
       aliases: [admissionregistration.k8s.io/v1, admissionregistration.k8s.io/v1beta1]
       deprecated: "1.35"
       removed: "1.38"
+      replacement: admissionregistration.k8s.io/v1 MutatingAdmissionPolicy
     fields:
       apiVersion: {type: string}
       kind: {type: string}
@@ -44,6 +45,7 @@ objects:
       aliases: [admissionregistration.k8s.io/v1, admissionregistration.k8s.io/v1beta1]
       deprecated: "1.35"
       removed: "1.38"
+      replacement: admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding
     fields:
       apiVersion: {type: string}
       kind: {type: string}
@@ -53,6 +55,7 @@ objects:
     kind:
       deprecated: "1.35"
       removed: "1.38"
+      replacement: admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBindingList
     list: true
     fields:
       apiVersion: {type: string}
@@ -68,6 +71,7 @@ objects:
     kind:
       deprecated: "1.35"
       removed: "1.38"
+      replacement: admissionregistration.k8s.io/v1 MutatingAdmissionPolicyList
     list: true
     fields:
       apiVersion: {type: string}
@@ -115,6 +119,7 @@ objects:
       aliases: [admissionregistration.k8s.io/v1, admissionregistration.k8s.io/v1beta1]
       deprecated: "1.29"
       removed: "1.32"
+      replacement: admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy
     fields:
       apiVersion: {type: string}
       kind: {type: string}
@@ -127,6 +132,7 @@ objects:
       aliases: [admissionregistration.k8s.io/v1, admissionregistration.k8s.io/v1beta1]
       deprecated: "1.29"
       removed: "1.32"
+      replacement: admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBinding
     fields:
       apiVersion: {type: string}
       kind: {type: string}
@@ -136,6 +142,7 @@ objects:
     kind:
       deprecated: "1.29"
       removed: "1.32"
+      replacement: admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBindingList
     list: true
     fields:
       apiVersion: {type: string}
@@ -152,6 +159,7 @@ objects:
     kind:
       deprecated: "1.29"
       removed: "1.32"
+      replacement: admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyList
     list: true
     fields:
       apiVersion: {type: string}

@@ -94,6 +94,13 @@ objects:
       items: {type: '[]apps/v1:Deployment', required: true}
       kind: {type: string}
       metadata: {type: 'meta/v1:ListMeta'}
+  DeploymentSchedulingConfiguration:
+    since: "1.38"
+    fields:
+      disruptionMode: {type: 'scheduling.k8s.io/v1:WorkloadPodGroupDisruptionMode'}
+      resourceClaims: {type: '[]scheduling.k8s.io/v1:WorkloadPodGroupResourceClaim'}
+      schedulingConstraints: {type: 'scheduling.k8s.io/v1:WorkloadPodGroupSchedulingConstraints'}
+      schedulingPolicy: {type: 'scheduling.k8s.io/v1:WorkloadPodGroupSchedulingPolicy'}
   DeploymentSpec:
     fields:
       minReadySeconds: {type: int}
@@ -101,6 +108,7 @@ objects:
       progressDeadlineSeconds: {type: int}
       replicas: {type: int}
       revisionHistoryLimit: {type: int}
+      scheduling: {type: 'apps/v1:DeploymentSchedulingConfiguration', since: "1.38"}
       selector: {type: 'meta/v1:LabelSelector', required: true}
       strategy: {type: 'apps/v1:DeploymentStrategy'}
       template: {type: 'core/v1:PodTemplateSpec', required: true}

@@ -2,6 +2,32 @@
 name: authorization.k8s.io/v1
 dir: authorization/v1
 objects:
+  AuthorizationOptions:
+    since: "1.38"
+    fields:
+      handledDecisionTypes: {type: '[]string', required: true, allowed: [Allow, ConditionsMap, Deny, NoOpinion, Union]}
+  Condition:
+    since: "1.38"
+    fields:
+      condition: {type: string}
+      description: {type: string}
+      id: {type: string, required: true}
+      type: {type: string}
+  ConditionsAwareDecision:
+    since: "1.38"
+    fields:
+      allow: {type: 'authorization.k8s.io/v1:UnconditionalDecision'}
+      conditionsMap: {type: 'authorization.k8s.io/v1:ConditionsMap'}
+      deny: {type: 'authorization.k8s.io/v1:UnconditionalDecision'}
+      noOpinion: {type: 'authorization.k8s.io/v1:UnconditionalDecision'}
+      type: {type: string, required: true, allowed: [Allow, ConditionsMap, Deny, NoOpinion, Union]}
+      union: {type: '[]authorization.k8s.io/v1:NamedConditionsAwareDecision'}
+  ConditionsMap:
+    since: "1.38"
+    fields:
+      allowConditions: {type: '[]authorization.k8s.io/v1:Condition'}
+      denyConditions: {type: '[]authorization.k8s.io/v1:Condition'}
+      noOpinionConditions: {type: '[]authorization.k8s.io/v1:Condition'}
   FieldSelectorAttributes:
     fields:
       rawSelector: {type: string}
@@ -17,6 +43,11 @@ objects:
       metadata: {type: 'meta/v1:ObjectMeta'}
       spec: {type: 'authorization.k8s.io/v1:SubjectAccessReviewSpec', required: true}
       status: {type: 'authorization.k8s.io/v1:SubjectAccessReviewStatus'}
+  NamedConditionsAwareDecision:
+    since: "1.38"
+    fields:
+      authorizerName: {type: string, required: true}
+      decision: {type: 'authorization.k8s.io/v1:ConditionsAwareDecision', required: true}
   NonResourceAttributes:
     fields:
       path: {type: string}
@@ -51,6 +82,7 @@ objects:
       status: {type: 'authorization.k8s.io/v1:SubjectAccessReviewStatus'}
   SelfSubjectAccessReviewSpec:
     fields:
+      authorizationOptions: {type: 'authorization.k8s.io/v1:AuthorizationOptions', since: "1.38"}
       nonResourceAttributes: {type: 'authorization.k8s.io/v1:NonResourceAttributes'}
       resourceAttributes: {type: 'authorization.k8s.io/v1:ResourceAttributes'}
   SelfSubjectRulesReview:
@@ -72,6 +104,7 @@ objects:
       status: {type: 'authorization.k8s.io/v1:SubjectAccessReviewStatus'}
   SubjectAccessReviewSpec:
     fields:
+      authorizationOptions: {type: 'authorization.k8s.io/v1:AuthorizationOptions', since: "1.38"}
       extra: {type: 'map[string][]string'}
       groups: {type: '[]string'}
       nonResourceAttributes: {type: 'authorization.k8s.io/v1:NonResourceAttributes'}
@@ -81,6 +114,7 @@ objects:
   SubjectAccessReviewStatus:
     fields:
       allowed: {type: bool, required: true}
+      conditionalDecision: {type: 'authorization.k8s.io/v1:ConditionsAwareDecision', since: "1.38"}
       denied: {type: bool}
       evaluationError: {type: string}
       reason: {type: string}
@@ -90,3 +124,8 @@ objects:
       incomplete: {type: bool, required: true}
       nonResourceRules: {type: '[]authorization.k8s.io/v1:NonResourceRule', required: true}
       resourceRules: {type: '[]authorization.k8s.io/v1:ResourceRule', required: true}
+  UnconditionalDecision:
+    since: "1.38"
+    fields:
+      evaluationError: {type: string}
+      reason: {type: string}

@@ -117,6 +117,7 @@ objects:
   PodFailurePolicyRule:
     fields:
       action: {type: string, required: true, allowed: [Count, FailIndex, FailJob, Ignore]}
+      name: {type: string, since: "1.38"}
       onExitCodes: {type: 'batch/v1:PodFailurePolicyOnExitCodesRequirement'}
       onPodConditions: {type: '[]batch/v1:PodFailurePolicyOnPodConditionsPattern'}
   SuccessPolicy:

@@ -8,6 +8,7 @@ objects:
       aliases: [certificates.k8s.io/v1, certificates.k8s.io/v1beta1]
       deprecated: "1.34"
       removed: "1.37"
+      replacement: certificates.k8s.io/v1 ClusterTrustBundle
     fields:
       apiVersion: {type: string}
       kind: {type: string}
@@ -17,6 +18,7 @@ objects:
     kind:
       deprecated: "1.34"
       removed: "1.37"
+      replacement: certificates.k8s.io/v1 ClusterTrustBundleList
     list: true
     fields:
       apiVersion: {type: string}

@@ -87,6 +87,10 @@ objects:
       secretFile: {type: string}
       secretRef: {type: 'core/v1:LocalObjectReference'}
       user: {type: string}
+  CgroupOptions:
+    since: "1.38"
+    fields:
+      mountMode: {type: string, allowed: [ReadOnly, ReadWrite]}
   CinderPersistentVolumeSource:
     fields:
       fsType: {type: string}
@@ -185,6 +189,7 @@ objects:
       command: {type: '[]string'}
       env: {type: '[]core/v1:EnvVar'}
       envFrom: {type: '[]core/v1:EnvFromSource'}
+      hostCgroupNamespace: {type: bool, since: "1.38"}
       image: {type: string}
       imagePullPolicy: {type: string, allowed: [Always, IfNotPresent, Never]}
       lifecycle: {type: 'core/v1:Lifecycle'}
@@ -358,6 +363,7 @@ objects:
       command: {type: '[]string'}
       env: {type: '[]core/v1:EnvVar'}
       envFrom: {type: '[]core/v1:EnvFromSource'}
+      hostCgroupNamespace: {type: bool, since: "1.38"}
       image: {type: string}
       imagePullPolicy: {type: string, allowed: [Always, IfNotPresent, Never]}
       lifecycle: {type: 'core/v1:Lifecycle'}
@@ -430,6 +436,12 @@ objects:
   ExecAction:
     fields:
       command: {type: '[]string'}
+  ExtraNodeAllocatableResource:
+    since: "1.38"
+    fields:
+      containerName: {type: string, required: true}
+      limits: {type: 'map[string]string', required: true}
+      requests: {type: 'map[string]string'}
   FCVolumeSource:
     fields:
       fsType: {type: string}
@@ -727,6 +739,7 @@ objects:
       name: {type: string}
   NodeRuntimeHandlerFeatures:
     fields:
+      cgroupNamespaces: {type: bool, since: "1.38"}
       recursiveReadOnlyMounts: {type: bool}
       userNamespaces: {type: bool}
   NodeSelector:
@@ -1042,6 +1055,7 @@ objects:
       nodeSelector: {type: 'map[string]string'}
       os: {type: 'core/v1:PodOS'}
       overhead: {type: 'map[string]string'}
+      podNetwork: {type: string, allowed: [Default, Isolated], since: "1.38"}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
       priorityClassName: {type: string}
@@ -1071,6 +1085,7 @@ objects:
       containerStatuses: {type: '[]core/v1:ContainerStatus'}
       ephemeralContainerStatuses: {type: '[]core/v1:ContainerStatus'}
       extendedResourceClaimStatus: {type: 'core/v1:PodExtendedResourceClaimStatus'}
+      extraNodeAllocatableResources: {type: '[]core/v1:ExtraNodeAllocatableResource', since: "1.38"}
       hostIP: {type: string}
       hostIPs: {type: '[]core/v1:HostIP'}
       initContainerStatuses: {type: '[]core/v1:ContainerStatus'}
@@ -1088,6 +1103,7 @@ objects:
       resources: {type: 'core/v1:ResourceRequirements'}
       startTime: {type: string}
       volumeHealth: {type: '[]core/v1:PodVolumeHealth'}
+      volumeStatuses: {type: '[]core/v1:PodVolumeStatus', since: "1.38"}
   PodTemplate:
     kind:
       scope: Namespaced
@@ -1112,6 +1128,12 @@ objects:
     fields:
       healthConditions: {type: '[]core/v1:VolumeHealthCondition'}
       lastTransitionTime: {type: string}
+      name: {type: string, required: true}
+  PodVolumeStatus:
+    since: "1.38"
+    fields:
+      healthStatus: {type: 'core/v1:VolumeHealthStatus'}
+      hostPhase: {type: string, allowed: [HostMounted, Pending, Unmounting]}
       name: {type: string, required: true}
   PortStatus:
     fields:
@@ -1300,7 +1322,8 @@ objects:
   SeccompProfile:
     fields:
       localhostProfile: {type: string}
-      type: {type: string, required: true, allowed: [Localhost, RuntimeDefault, Unconfined]}
+      oci: {type: 'core/v1:SecurityProfileOCI', since: "1.38"}
+      type: {type: string, required: true, allowed: [Localhost, OCI, RuntimeDefault, Unconfined]}
   Secret:
     kind:
       scope: Namespaced
@@ -1350,6 +1373,7 @@ objects:
       allowPrivilegeEscalation: {type: bool}
       appArmorProfile: {type: 'core/v1:AppArmorProfile'}
       capabilities: {type: 'core/v1:Capabilities'}
+      cgroupOptions: {type: 'core/v1:CgroupOptions', since: "1.38"}
       privileged: {type: bool}
       procMount: {type: string, allowed: [Default, Unmasked]}
       readOnlyRootFilesystem: {type: bool}
@@ -1359,6 +1383,16 @@ objects:
       seLinuxOptions: {type: 'core/v1:SELinuxOptions'}
       seccompProfile: {type: 'core/v1:SeccompProfile'}
       windowsOptions: {type: 'core/v1:WindowsSecurityContextOptions'}
+  SecurityProfileOCI:
+    since: "1.38"
+    fields:
+      baseProfile: {type: 'core/v1:SecurityProfileOCIBase'}
+      ref: {type: string, required: true}
+  SecurityProfileOCIBase:
+    since: "1.38"
+    fields:
+      localhostProfile: {type: string}
+      type: {type: string, required: true, allowed: [Localhost, RuntimeDefault]}
   Service:
     kind:
       scope: Namespaced
@@ -1546,7 +1580,7 @@ objects:
     fields:
       message: {type: string}
       reason: {type: string, required: true}
-      status: {type: string, required: true, allowed: [DataLoss, Degraded, Inaccessible]}
+      status: {type: string, required: true, allowed: [DataLoss, Degraded, Healthy, Inaccessible, Unknown]}
   VolumeHealthStatus:
     fields:
       healthConditions: {type: '[]core/v1:VolumeHealthCondition'}

@@ -6,95 +6,96 @@ plugin: true
 objects:
   ReleaseStatus:
     fields:
-      appVersion: {type: string}
-      chart: {type: string}
-      name: {type: string}
-      namespace: {type: string}
-      revision: {type: int}
-      status: {type: string, required: true}
-      version: {type: string}
+      appVersion: {type: string, doc: 'The version of the application, from the chart''s Chart.yaml.'}
+      chart: {type: string, doc: The name of the installed chart.}
+      name: {type: string, doc: The name of the Helm release.}
+      namespace: {type: string, doc: The namespace of the release.}
+      revision: {type: int, doc: 'The number of the current revision. It starts at 1, and each upgrade adds one.'}
+      status: {type: string, required: true, doc: 'Helm''s word for the state of the release, such as "deployed" or "failed".'}
+      version: {type: string, doc: The version of the installed chart.}
   RepositoryOpts:
     fields:
-      caFile: {type: string}
-      certFile: {type: string}
-      keyFile: {type: string}
-      password: {type: string, secret: true}
-      repo: {type: string}
-      username: {type: string}
+      caFile: {type: string, doc: The file of CA certificates to check the repository's TLS certificate with.}
+      certFile: {type: string, doc: The file of the TLS client certificate to log in with.}
+      keyFile: {type: string, doc: The file of the private key that belongs to CertFile.}
+      password: {type: string, secret: true, doc: The password to log in to the repository with.}
+      repo: {type: string, doc: The URL of the chart repository.}
+      username: {type: string, doc: The user name to log in to the repository with.}
 resources:
   Release:
+    doc: A Release installs a chart as `helm install` does, hooks included. Helm manages the chart's objects, and Pulumi sees only this one resource.
     form: custom
     inputs:
-      allowNullValues: {type: bool}
-      atomic: {type: bool}
-      chart: {type: string, required: true}
-      cleanupOnFail: {type: bool}
-      compat: {type: string, const: "true"}
-      createNamespace: {type: bool}
-      dependencyUpdate: {type: bool}
-      description: {type: string}
-      devel: {type: bool}
-      disableCRDHooks: {type: bool}
-      disableOpenapiValidation: {type: bool}
-      disableWebhooks: {type: bool}
-      forceUpdate: {type: bool}
-      keyring: {type: string}
-      lint: {type: bool}
-      manifest: {type: 'map[string]any'}
-      maxHistory: {type: int}
-      name: {type: string}
-      namespace: {type: string}
-      postrender: {type: string}
-      recreatePods: {type: bool}
-      renderSubchartNotes: {type: bool}
-      replace: {type: bool}
-      repositoryOpts: {type: 'helm.sh/v3:RepositoryOpts'}
-      resetValues: {type: bool}
-      resourceNames: {type: 'map[string][]string'}
-      reuseValues: {type: bool}
-      skipAwait: {type: bool}
-      skipCrds: {type: bool}
-      takeOwnership: {type: bool}
-      timeout: {type: int}
-      valueYamlFiles: {type: '[]asset'}
-      values: {type: 'map[string]any'}
-      verify: {type: bool}
-      version: {type: string}
-      waitForJobs: {type: bool}
+      allowNullValues: {type: bool, doc: 'Keeps the nulls in the chart''s values, which the provider otherwise removes before it calls Helm.'}
+      atomic: {type: bool, doc: 'Undoes an install or upgrade that fails, like Helm''s --atomic. Helm then waits for the objects even with SkipAwait.'}
+      chart: {type: string, required: true, doc: 'The chart to install: its name in a repository, an oci:// reference, a URL or a local path.'}
+      cleanupOnFail: {type: bool, doc: 'Deletes the objects that a failed upgrade created, like Helm''s --cleanup-on-fail.'}
+      compat: {type: string, const: "true", doc: 'The constructor sets this field, so leave it out.'}
+      createNamespace: {type: bool, doc: Creates Namespace first if the cluster does not have it.}
+      dependencyUpdate: {type: bool, doc: 'Downloads the charts that this chart depends on first, like `helm dependency update`.'}
+      description: {type: string, doc: A note that `helm history` shows for this revision.}
+      devel: {type: bool, doc: Lets Helm choose a pre-release as the newest version. It has no effect when Version is set.}
+      disableCRDHooks: {type: bool, doc: 'Skips all of the chart''s Helm hooks during an upgrade. Despite its name, it is not limited to CRDs.'}
+      disableOpenapiValidation: {type: bool, doc: Skips checking the chart's objects against the cluster's OpenAPI schema.}
+      disableWebhooks: {type: bool, doc: 'Skips all of the chart''s Helm hooks during the install, like Helm''s --no-hooks. It has nothing to do with admission webhooks.'}
+      forceUpdate: {type: bool, doc: 'Replaces changed objects instead of patching them, like Helm''s --force.'}
+      keyring: {type: string, doc: The file of public keys that Verify checks the chart's signature with.}
+      lint: {type: bool, doc: Checks the chart with `helm lint` before an upgrade.}
+      manifest: {type: 'map[string]any', doc: Meant for the chart's objects as JSON. The provider does not support it yet.}
+      maxHistory: {type: int, doc: How many revisions of the release Helm keeps. With 0 it keeps them all.}
+      name: {type: string, doc: 'The name of the Helm release. Without one, Pulumi adds a random suffix to the resource''s name.'}
+      namespace: {type: string, doc: 'The namespace of the release, which templates see as .Release.Namespace.'}
+      postrender: {type: string, doc: A program that reads the chart's YAML on standard input and prints what to install instead.}
+      recreatePods: {type: bool, doc: Restarts the release's pods after an upgrade or a rollback.}
+      renderSubchartNotes: {type: bool, doc: Includes the NOTES.txt of subcharts in the release's notes.}
+      replace: {type: bool, doc: Reuses the name of a release that was uninstalled or has failed but is still in Helm's history. Avoid it in production.}
+      repositoryOpts: {type: 'helm.sh/v3:RepositoryOpts', doc: 'The repository to fetch the chart from, and how to log in to it.'}
+      resetValues: {type: bool, doc: 'Starts each upgrade from the chart''s default values, like Helm''s --reset-values.'}
+      resourceNames: {type: 'map[string][]string', doc: 'The names of the release''s objects, by kind and API version. The provider fills it in.'}
+      reuseValues: {type: bool, doc: 'Starts each upgrade from the values of the last revision, like Helm''s --reuse-values. ResetValues overrides it.'}
+      skipAwait: {type: bool, doc: 'Goes on as soon as the objects are applied, without waiting for them to become ready.'}
+      skipCrds: {type: bool, doc: Leaves out the CRDs in the chart's crds folder.}
+      takeOwnership: {type: bool, doc: 'Adopts objects that are already in the cluster instead of failing on them, like Helm''s --take-ownership.'}
+      timeout: {type: int, doc: 'How many seconds Helm waits for each step, such as a hook or the objects becoming ready.'}
+      valueYamlFiles: {type: '[]asset', doc: 'Files of values, like Helm''s --values. Make each with pulumi.NewFileAsset or pulumi.NewStringAsset. Values overrides them.'}
+      values: {type: 'map[string]any', doc: 'Values for the chart''s templates, which override its values.yaml.'}
+      verify: {type: bool, doc: Refuses a chart whose signature does not match a key in Keyring.}
+      version: {type: string, doc: 'The version of the chart. Without one, Helm takes the newest.'}
+      waitForJobs: {type: bool, doc: Also waits for the release's Jobs to complete. It has no effect with SkipAwait.}
     outputs:
-      allowNullValues: {type: bool}
-      atomic: {type: bool}
-      chart: {type: string, required: true}
-      cleanupOnFail: {type: bool}
-      createNamespace: {type: bool}
-      dependencyUpdate: {type: bool}
-      description: {type: string}
-      devel: {type: bool}
-      disableCRDHooks: {type: bool}
-      disableOpenapiValidation: {type: bool}
-      disableWebhooks: {type: bool}
-      forceUpdate: {type: bool}
-      keyring: {type: string}
-      lint: {type: bool}
-      manifest: {type: 'map[string]any'}
-      maxHistory: {type: int}
-      name: {type: string}
-      namespace: {type: string}
-      postrender: {type: string}
-      recreatePods: {type: bool}
-      renderSubchartNotes: {type: bool}
-      replace: {type: bool}
-      repositoryOpts: {type: 'helm.sh/v3:RepositoryOpts'}
-      resetValues: {type: bool}
-      resourceNames: {type: 'map[string][]string'}
-      reuseValues: {type: bool}
-      skipAwait: {type: bool}
-      skipCrds: {type: bool}
-      status: {type: 'helm.sh/v3:ReleaseStatus', required: true}
-      takeOwnership: {type: bool}
-      timeout: {type: int}
-      valueYamlFiles: {type: '[]asset'}
-      values: {type: 'map[string]any'}
-      verify: {type: bool}
-      version: {type: string}
-      waitForJobs: {type: bool}
+      allowNullValues: {type: bool, doc: 'Keeps the nulls in the chart''s values, which the provider otherwise removes before it calls Helm.'}
+      atomic: {type: bool, doc: 'Undoes an install or upgrade that fails, like Helm''s --atomic. Helm then waits for the objects even with SkipAwait.'}
+      chart: {type: string, required: true, doc: 'The chart to install: its name in a repository, an oci:// reference, a URL or a local path.'}
+      cleanupOnFail: {type: bool, doc: 'Deletes the objects that a failed upgrade created, like Helm''s --cleanup-on-fail.'}
+      createNamespace: {type: bool, doc: Creates Namespace first if the cluster does not have it.}
+      dependencyUpdate: {type: bool, doc: 'Downloads the charts that this chart depends on first, like `helm dependency update`.'}
+      description: {type: string, doc: A note that `helm history` shows for this revision.}
+      devel: {type: bool, doc: Lets Helm choose a pre-release as the newest version. It has no effect when Version is set.}
+      disableCRDHooks: {type: bool, doc: 'Skips all of the chart''s Helm hooks during an upgrade. Despite its name, it is not limited to CRDs.'}
+      disableOpenapiValidation: {type: bool, doc: Skips checking the chart's objects against the cluster's OpenAPI schema.}
+      disableWebhooks: {type: bool, doc: 'Skips all of the chart''s Helm hooks during the install, like Helm''s --no-hooks. It has nothing to do with admission webhooks.'}
+      forceUpdate: {type: bool, doc: 'Replaces changed objects instead of patching them, like Helm''s --force.'}
+      keyring: {type: string, doc: The file of public keys that Verify checks the chart's signature with.}
+      lint: {type: bool, doc: Checks the chart with `helm lint` before an upgrade.}
+      manifest: {type: 'map[string]any', doc: Meant for the chart's objects as JSON. The provider does not support it yet.}
+      maxHistory: {type: int, doc: How many revisions of the release Helm keeps. With 0 it keeps them all.}
+      name: {type: string, doc: 'The name of the Helm release. Without one, Pulumi adds a random suffix to the resource''s name.'}
+      namespace: {type: string, doc: 'The namespace of the release, which templates see as .Release.Namespace.'}
+      postrender: {type: string, doc: A program that reads the chart's YAML on standard input and prints what to install instead.}
+      recreatePods: {type: bool, doc: Restarts the release's pods after an upgrade or a rollback.}
+      renderSubchartNotes: {type: bool, doc: Includes the NOTES.txt of subcharts in the release's notes.}
+      replace: {type: bool, doc: Reuses the name of a release that was uninstalled or has failed but is still in Helm's history. Avoid it in production.}
+      repositoryOpts: {type: 'helm.sh/v3:RepositoryOpts', doc: 'The repository to fetch the chart from, and how to log in to it.'}
+      resetValues: {type: bool, doc: 'Starts each upgrade from the chart''s default values, like Helm''s --reset-values.'}
+      resourceNames: {type: 'map[string][]string', doc: 'The names of the release''s objects, by kind and API version. The provider fills it in.'}
+      reuseValues: {type: bool, doc: 'Starts each upgrade from the values of the last revision, like Helm''s --reuse-values. ResetValues overrides it.'}
+      skipAwait: {type: bool, doc: 'Goes on as soon as the objects are applied, without waiting for them to become ready.'}
+      skipCrds: {type: bool, doc: Leaves out the CRDs in the chart's crds folder.}
+      status: {type: 'helm.sh/v3:ReleaseStatus', required: true, doc: What Helm reports about the installed release.}
+      takeOwnership: {type: bool, doc: 'Adopts objects that are already in the cluster instead of failing on them, like Helm''s --take-ownership.'}
+      timeout: {type: int, doc: 'How many seconds Helm waits for each step, such as a hook or the objects becoming ready.'}
+      valueYamlFiles: {type: '[]asset', doc: 'Files of values, like Helm''s --values. Make each with pulumi.NewFileAsset or pulumi.NewStringAsset. Values overrides them.'}
+      values: {type: 'map[string]any', doc: 'Values for the chart''s templates, which override its values.yaml.'}
+      verify: {type: bool, doc: Refuses a chart whose signature does not match a key in Keyring.}
+      version: {type: string, doc: 'The version of the chart. Without one, Helm takes the newest.'}
+      waitForJobs: {type: bool, doc: Also waits for the release's Jobs to complete. It has no effect with SkipAwait.}

@@ -5,36 +5,37 @@ plugin: true
 objects:
   PostRenderer:
     fields:
-      args: {type: '[]string'}
-      command: {type: string, required: true}
+      args: {type: '[]string', doc: The arguments for Command.}
+      command: {type: string, required: true, doc: 'The program to run. It reads the chart''s YAML on standard input, and prints what to apply instead.'}
   RepositoryOpts:
     fields:
-      caFile: {type: asset}
-      certFile: {type: asset}
-      keyFile: {type: asset}
-      password: {type: string, secret: true}
-      repo: {type: string}
-      username: {type: string}
+      caFile: {type: asset, doc: The file of CA certificates to check the repository's TLS certificate with.}
+      certFile: {type: asset, doc: The file of the TLS client certificate to log in with.}
+      keyFile: {type: asset, doc: The file of the private key that belongs to CertFile.}
+      password: {type: string, secret: true, doc: The password to log in to the repository with.}
+      repo: {type: string, doc: The URL of the chart repository.}
+      username: {type: string, doc: The user name to log in to the repository with.}
 resources:
   Chart:
+    doc: A Chart expands a Helm chart as `helm template` does, and makes each of its objects a Pulumi resource. It runs no hooks, and `helm list` does not show it.
     form: component
     inputs:
-      chart: {type: string, required: true}
-      dependencyUpdate: {type: bool}
-      devel: {type: bool}
-      includeHooks: {type: bool}
-      keyring: {type: asset}
-      name: {type: string}
-      namespace: {type: string}
-      plainHttp: {type: bool}
-      postRenderer: {type: 'helm.sh/v4:PostRenderer'}
-      repositoryOpts: {type: 'helm.sh/v4:RepositoryOpts'}
-      resourcePrefix: {type: string}
-      skipAwait: {type: bool}
-      skipCrds: {type: bool}
-      valueYamlFiles: {type: '[]asset'}
-      values: {type: 'map[string]any'}
-      verify: {type: bool}
-      version: {type: string}
+      chart: {type: string, required: true, doc: 'The chart to install: its name in a repository, an oci:// reference, a URL or a local path.'}
+      dependencyUpdate: {type: bool, doc: 'Downloads the charts that this chart depends on first, like `helm dependency update`.'}
+      devel: {type: bool, doc: Lets Helm choose a pre-release as the newest version. It has no effect when Version is set.}
+      includeHooks: {type: bool, doc: 'When the provider has RenderYamlToDirectory, also writes the chart''s hooks, except test hooks. Otherwise it has no effect.'}
+      keyring: {type: asset, doc: The file of public keys that Verify checks the chart's signature with.}
+      name: {type: string, doc: The release name that templates see as .Release.Name. The default is the resource's name.}
+      namespace: {type: string, doc: 'The namespace of the release, which templates see as .Release.Namespace.'}
+      plainHttp: {type: bool, doc: Downloads the chart over HTTP instead of HTTPS.}
+      postRenderer: {type: 'helm.sh/v4:PostRenderer', doc: A program that changes the chart's YAML before it is applied.}
+      repositoryOpts: {type: 'helm.sh/v4:RepositoryOpts', doc: 'The repository to fetch the chart from, and how to log in to it.'}
+      resourcePrefix: {type: string, doc: The start of each child resource's Pulumi name. The default is this resource's name. It does not change the names of objects in the cluster.}
+      skipAwait: {type: bool, doc: 'Goes on as soon as the objects are applied, without waiting for them to become ready.'}
+      skipCrds: {type: bool, doc: Leaves out the CRDs in the chart's crds folder.}
+      valueYamlFiles: {type: '[]asset', doc: 'Files of values, like Helm''s --values. Make each with pulumi.NewFileAsset or pulumi.NewStringAsset. Values overrides them.'}
+      values: {type: 'map[string]any', doc: 'Values for the chart''s templates, which override its values.yaml.'}
+      verify: {type: bool, doc: Refuses a chart whose signature does not match a key in Keyring.}
+      version: {type: string, doc: 'The version of the chart. Without one, Helm takes the newest.'}
     outputs:
-      resources: {type: '[]any'}
+      resources: {type: '[]any', doc: 'The child resources, one for each object.'}

@@ -5,38 +5,39 @@ plugin: true
 objects:
   HelmReleaseSettings:
     fields:
-      driver: {type: string, env: PULUMI_K8S_HELM_DRIVER}
-      pluginsPath: {type: string, env: PULUMI_K8S_HELM_PLUGINS_PATH}
-      registryConfigPath: {type: string, env: PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH}
-      repositoryCache: {type: string, env: PULUMI_K8S_HELM_REPOSITORY_CACHE}
-      repositoryConfigPath: {type: string, env: PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH}
+      driver: {type: string, env: PULUMI_K8S_HELM_DRIVER, doc: 'Where Helm stores its records of releases: "secret", "configmap", "memory" or "sql".'}
+      pluginsPath: {type: string, env: PULUMI_K8S_HELM_PLUGINS_PATH, doc: The folder that holds Helm's plugins.}
+      registryConfigPath: {type: string, env: PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH, doc: The file that holds the logins for OCI registries.}
+      repositoryCache: {type: string, env: PULUMI_K8S_HELM_REPOSITORY_CACHE, doc: The folder in which Helm caches the indexes of chart repositories.}
+      repositoryConfigPath: {type: string, env: PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH, doc: The file that lists the repositories added with `helm repo add`.}
   KubeClientSettings:
     fields:
-      burst: {type: int, env: PULUMI_K8S_CLIENT_BURST}
-      qps: {type: float64, env: PULUMI_K8S_CLIENT_QPS}
-      timeout: {type: int, env: PULUMI_K8S_CLIENT_TIMEOUT}
+      burst: {type: int, env: PULUMI_K8S_CLIENT_BURST, doc: How many requests may be sent at once before Qps limits them. The provider's default is 120.}
+      qps: {type: float64, env: PULUMI_K8S_CLIENT_QPS, doc: 'How many requests may be sent each second, on average. The provider''s default is 50.'}
+      timeout: {type: int, env: PULUMI_K8S_CLIENT_TIMEOUT, doc: How many seconds to wait for the answer to one request. The provider's default is 32.}
 resources:
   Provider:
+    doc: A Provider says which cluster to deploy to, and how. Pass it to a resource with pulumi.Provider. Resources without one use the stack's kubernetes settings.
     form: provider
     inputs:
-      alwaysRender: {type: bool}
-      cluster: {type: string}
-      clusterIdentifier: {type: string}
-      context: {type: string}
-      deleteUnreachable: {type: bool, env: PULUMI_K8S_DELETE_UNREACHABLE}
-      enableConfigMapMutable: {type: bool, env: PULUMI_K8S_ENABLE_CONFIGMAP_MUTABLE}
-      enablePatchForce: {type: bool, env: PULUMI_K8S_ENABLE_PATCH_FORCE}
-      enableSecretMutable: {type: bool, env: PULUMI_K8S_ENABLE_SECRET_MUTABLE}
-      enableServerSideApply: {type: bool, env: PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY}
-      helmReleaseSettings: {type: 'index:HelmReleaseSettings'}
-      kubeClientSettings: {type: 'index:KubeClientSettings'}
-      kubeconfig: {type: string, env: KUBECONFIG}
-      namespace: {type: string}
-      renderYamlToDirectory: {type: string}
-      skipUpdateUnreachable: {type: bool, env: PULUMI_K8S_SKIP_UPDATE_UNREACHABLE}
-      suppressDeprecationWarnings: {type: bool, env: PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS}
-      suppressHelmHookWarnings: {type: bool, env: PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS}
-      upsertExistingObjects: {type: bool, env: PULUMI_K8S_UPSERT_EXISTING_OBJECTS}
+      alwaysRender: {type: bool, doc: 'With RenderYamlToDirectory, writes every object''s file on each update, and not only those of changed objects.'}
+      cluster: {type: string, doc: 'The cluster entry of the kubeconfig to connect to, instead of the one that the context names.'}
+      clusterIdentifier: {type: string, doc: 'A name of your choice for the cluster. Once it is set, Pulumi replaces the provider and all its resources only when this name changes, whatever happens to the other settings.'}
+      context: {type: string, doc: 'The kubeconfig context to use, instead of the current one.'}
+      deleteUnreachable: {type: bool, env: PULUMI_K8S_DELETE_UNREACHABLE, doc: 'When the cluster cannot be reached, drops its resources from the stack''s state instead of failing. The objects themselves are not deleted.'}
+      enableConfigMapMutable: {type: bool, env: PULUMI_K8S_ENABLE_CONFIGMAP_MUTABLE, doc: 'Updates a ConfigMap in place when its data changes. By default it is replaced, which restarts the pods that refer to it by its generated name.'}
+      enablePatchForce: {type: bool, env: PULUMI_K8S_ENABLE_PATCH_FORCE, doc: 'Takes over fields that another manager owns, where server-side apply would report a conflict. An object''s pulumi.com/patchForce annotation overrides this.'}
+      enableSecretMutable: {type: bool, env: PULUMI_K8S_ENABLE_SECRET_MUTABLE, doc: Updates a Secret in place when its data changes. By default it is replaced.}
+      enableServerSideApply: {type: bool, env: PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY, doc: 'Set it to false to use client-side apply. Patch resources work only with server-side apply, which is the default.'}
+      helmReleaseSettings: {type: 'index:HelmReleaseSettings', doc: 'Where Helm keeps its files and its records of releases, for helm/v3 Release.'}
+      kubeClientSettings: {type: 'index:KubeClientSettings', doc: Rate limits and the timeout for requests to the API server.}
+      kubeconfig: {type: string, env: KUBECONFIG, doc: 'A kubeconfig, either as its text or as the path of its file. The value is stored in the stack''s state.'}
+      namespace: {type: string, doc: 'The namespace for namespaced objects whose metadata names none. Without it, they go to the namespace of the kubeconfig context.'}
+      renderYamlToDirectory: {type: string, doc: 'A folder to write each object to as YAML. Nothing is then sent to a cluster, and the outputs that a cluster would fill in stay empty.'}
+      skipUpdateUnreachable: {type: bool, env: PULUMI_K8S_SKIP_UPDATE_UNREACHABLE, doc: 'When the cluster cannot be reached, leaves its resources as they are instead of failing their updates.'}
+      suppressDeprecationWarnings: {type: bool, env: PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS, doc: Hides the warnings about deprecated API versions.}
+      suppressHelmHookWarnings: {type: bool, env: PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS, doc: 'Hides the warnings about Helm hooks, which a Chart does not run.'}
+      upsertExistingObjects: {type: bool, env: PULUMI_K8S_UPSERT_EXISTING_OBJECTS, doc: 'Lets a new resource take over an object that is already in the cluster, where creating it would be an error. Renaming a resource without an alias then deletes its object.'}
 config:
   alwaysRender: {type: bool}
   cluster: {type: string}

@@ -4,11 +4,12 @@ dir: kustomize/v2
 plugin: true
 resources:
   Directory:
+    doc: A Directory builds a kustomization as `kustomize build` does, and makes each of its objects a Pulumi resource.
     form: component
     inputs:
-      directory: {type: string, required: true}
-      namespace: {type: string}
-      resourcePrefix: {type: string}
-      skipAwait: {type: bool}
+      directory: {type: string, required: true, doc: 'The folder that holds kustomization.yaml, as a local path or as the URL of a folder in a git repository.'}
+      namespace: {type: string, doc: The namespace for namespaced objects that name none. The default is the provider's namespace.}
+      resourcePrefix: {type: string, doc: The start of each child resource's Pulumi name. The default is this resource's name. It does not change the names of objects in the cluster.}
+      skipAwait: {type: bool, doc: 'Goes on as soon as the objects are applied, without waiting for them to become ready.'}
     outputs:
-      resources: {type: '[]any'}
+      resources: {type: '[]any', doc: 'The child resources, one for each object.'}

@@ -73,6 +73,18 @@ objects:
     fields:
       groupVersion: {type: string, required: true}
       version: {type: string, required: true}
+  GroupVersionKind:
+    since: "1.38"
+    fields:
+      group: {type: string, required: true}
+      kind: {type: string, required: true}
+      version: {type: string, required: true}
+  GroupVersionResource:
+    since: "1.38"
+    fields:
+      group: {type: string, required: true}
+      resource: {type: string, required: true}
+      version: {type: string, required: true}
   LabelSelector:
     fields:
       matchExpressions: {type: '[]meta/v1:LabelSelectorRequirement'}

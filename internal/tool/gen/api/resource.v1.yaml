@@ -34,11 +34,27 @@ objects:
       requests: {type: 'map[string]string'}
   Counter:
     fields:
+      consumptionPolicy: {type: 'resource.k8s.io/v1:CapacityRequestPolicy', since: "1.38"}
       value: {type: string, required: true}
+      valueFrom: {type: 'resource.k8s.io/v1:CounterValueFrom', since: "1.38"}
+  CounterRequirement:
+    since: "1.38"
+    fields:
+      value: {type: string}
+      valueFrom: {type: 'resource.k8s.io/v1:CounterValueFrom'}
   CounterSet:
     fields:
       counters: {type: 'map[string]resource.k8s.io/v1:Counter', required: true}
       name: {type: string, required: true}
+  CounterSetConsumption:
+    since: "1.38"
+    fields:
+      counterSet: {type: string, required: true}
+      counters: {type: 'map[string]string', required: true}
+  CounterValueFrom:
+    since: "1.38"
+    fields:
+      capacityName: {type: string, required: true}
   Device:
     fields:
       allNodes: {type: bool}
@@ -111,6 +127,7 @@ objects:
     fields:
       config: {type: '[]resource.k8s.io/v1:DeviceClassConfiguration'}
       extendedResourceName: {type: string}
+      extendedResourceRequest: {type: 'resource.k8s.io/v1:ExtendedResourceRequest', since: "1.38"}
       selectors: {type: '[]resource.k8s.io/v1:DeviceSelector'}
   DeviceConstraint:
     fields:
@@ -137,6 +154,7 @@ objects:
       bindingConditions: {type: '[]string'}
       bindingFailureConditions: {type: '[]string'}
       consumedCapacity: {type: 'map[string]string'}
+      consumedCounters: {type: '[]resource.k8s.io/v1:CounterSetConsumption', since: "1.38"}
       device: {type: string, required: true}
       driver: {type: string, required: true}
       pool: {type: string, required: true}
@@ -190,6 +208,7 @@ objects:
       conditions: {type: '[]meta/v1:Condition'}
   DeviceTaintSelector:
     fields:
+      all: {type: bool, since: "1.38"}
       device: {type: string}
       driver: {type: string}
       pool: {type: string}
@@ -210,6 +229,10 @@ objects:
       deviceClassName: {type: string, required: true}
       selectors: {type: '[]resource.k8s.io/v1:DeviceSelector'}
       tolerations: {type: '[]resource.k8s.io/v1:DeviceToleration'}
+  ExtendedResourceRequest:
+    since: "1.38"
+    fields:
+      capacity: {type: 'resource.k8s.io/v1:CapacityRequirements'}
   NetworkDeviceData:
     fields:
       hardwareAddress: {type: string}

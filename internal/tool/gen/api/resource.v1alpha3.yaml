@@ -125,6 +125,7 @@ objects:
       conditions: {type: '[]meta/v1:Condition'}
   DeviceTaintSelector:
     fields:
+      all: {type: bool, since: "1.38"}
       device: {type: string}
       driver: {type: string}
       pool: {type: string}

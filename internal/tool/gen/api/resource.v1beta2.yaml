@@ -34,11 +34,27 @@ objects:
       requests: {type: 'map[string]string'}
   Counter:
     fields:
+      consumptionPolicy: {type: 'resource.k8s.io/v1beta2:CapacityRequestPolicy', since: "1.38"}
       value: {type: string, required: true}
+      valueFrom: {type: 'resource.k8s.io/v1beta2:CounterValueFrom', since: "1.38"}
+  CounterRequirement:
+    since: "1.38"
+    fields:
+      value: {type: string}
+      valueFrom: {type: 'resource.k8s.io/v1beta2:CounterValueFrom'}
   CounterSet:
     fields:
       counters: {type: 'map[string]resource.k8s.io/v1beta2:Counter', required: true}
       name: {type: string, required: true}
+  CounterSetConsumption:
+    since: "1.38"
+    fields:
+      counterSet: {type: string, required: true}
+      counters: {type: 'map[string]string', required: true}
+  CounterValueFrom:
+    since: "1.38"
+    fields:
+      capacityName: {type: string, required: true}
   Device:
     fields:
       allNodes: {type: bool}
@@ -115,6 +131,7 @@ objects:
     fields:
       config: {type: '[]resource.k8s.io/v1beta2:DeviceClassConfiguration'}
       extendedResourceName: {type: string}
+      extendedResourceRequest: {type: 'resource.k8s.io/v1beta2:ExtendedResourceRequest', since: "1.38"}
       selectors: {type: '[]resource.k8s.io/v1beta2:DeviceSelector'}
   DeviceConstraint:
     fields:
@@ -141,6 +158,7 @@ objects:
       bindingConditions: {type: '[]string'}
       bindingFailureConditions: {type: '[]string'}
       consumedCapacity: {type: 'map[string]string'}
+      consumedCounters: {type: '[]resource.k8s.io/v1beta2:CounterSetConsumption', since: "1.38"}
       device: {type: string, required: true}
       driver: {type: string, required: true}
       pool: {type: string, required: true}
@@ -198,6 +216,7 @@ objects:
       conditions: {type: '[]meta/v1:Condition'}
   DeviceTaintSelector:
     fields:
+      all: {type: bool, since: "1.38"}
       device: {type: string}
       driver: {type: string}
       pool: {type: string}
@@ -218,6 +237,10 @@ objects:
       deviceClassName: {type: string, required: true}
       selectors: {type: '[]resource.k8s.io/v1beta2:DeviceSelector'}
       tolerations: {type: '[]resource.k8s.io/v1beta2:DeviceToleration'}
+  ExtendedResourceRequest:
+    since: "1.38"
+    fields:
+      capacity: {type: 'resource.k8s.io/v1beta2:CapacityRequirements'}
   NetworkDeviceData:
     fields:
       hardwareAddress: {type: string}

@@ -22,3 +22,37 @@ objects:
       items: {type: '[]scheduling.k8s.io/v1:PriorityClass', required: true}
       kind: {type: string}
       metadata: {type: 'meta/v1:ListMeta'}
+  WorkloadPodGroupAllDisruptionMode:
+    since: "1.38"
+  WorkloadPodGroupBasicSchedulingPolicy:
+    since: "1.38"
+  WorkloadPodGroupDisruptionMode:
+    since: "1.38"
+    fields:
+      all: {type: 'scheduling.k8s.io/v1:WorkloadPodGroupAllDisruptionMode'}
+      single: {type: 'scheduling.k8s.io/v1:WorkloadPodGroupSingleDisruptionMode'}
+  WorkloadPodGroupGangSchedulingPolicy:
+    since: "1.38"
+    fields:
+      minCount: {type: int}
+  WorkloadPodGroupResourceClaim:
+    since: "1.38"
+    fields:
+      name: {type: string, required: true}
+      resourceClaimName: {type: string}
+      resourceClaimTemplateName: {type: string}
+  WorkloadPodGroupSchedulingConstraints:
+    since: "1.38"
+    fields:
+      topology: {type: '[]scheduling.k8s.io/v1:WorkloadTopologyConstraint'}
+  WorkloadPodGroupSchedulingPolicy:
+    since: "1.38"
+    fields:
+      basic: {type: 'scheduling.k8s.io/v1:WorkloadPodGroupBasicSchedulingPolicy'}
+      gang: {type: 'scheduling.k8s.io/v1:WorkloadPodGroupGangSchedulingPolicy'}
+  WorkloadPodGroupSingleDisruptionMode:
+    since: "1.38"
+  WorkloadTopologyConstraint:
+    since: "1.38"
+    fields:
+      key: {type: string, required: true}

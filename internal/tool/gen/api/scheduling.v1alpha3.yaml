@@ -16,6 +16,7 @@ objects:
   CompositePodGroup:
     kind:
       scope: Namespaced
+      aliases: [scheduling.k8s.io/v1beta1]
     fields:
       apiVersion: {type: string}
       kind: {type: string}

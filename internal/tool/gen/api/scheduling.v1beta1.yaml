@@ -13,6 +13,30 @@ objects:
   CompositeGangSchedulingPolicy:
     fields:
       minGroupCount: {type: int, required: true}
+  CompositePodGroup:
+    since: "1.38"
+    kind:
+      scope: Namespaced
+      aliases: [scheduling.k8s.io/v1alpha3]
+      deprecated: "1.41"
+      removed: "1.44"
+    fields:
+      apiVersion: {type: string}
+      kind: {type: string}
+      metadata: {type: 'meta/v1:ObjectMeta'}
+      spec: {type: 'scheduling.k8s.io/v1beta1:CompositePodGroupSpec', required: true}
+      status: {type: 'scheduling.k8s.io/v1beta1:CompositePodGroupStatus'}
+  CompositePodGroupList:
+    since: "1.38"
+    kind:
+      deprecated: "1.41"
+      removed: "1.44"
+    list: true
+    fields:
+      apiVersion: {type: string}
+      items: {type: '[]scheduling.k8s.io/v1beta1:CompositePodGroup', required: true}
+      kind: {type: string}
+      metadata: {type: 'meta/v1:ListMeta'}
   CompositePodGroupSchedulingConstraints:
     fields:
       topology: {type: '[]scheduling.k8s.io/v1beta1:TopologyConstraint'}
@@ -20,6 +44,21 @@ objects:
     fields:
       basic: {type: 'scheduling.k8s.io/v1beta1:CompositeBasicSchedulingPolicy'}
       gang: {type: 'scheduling.k8s.io/v1beta1:CompositeGangSchedulingPolicy'}
+  CompositePodGroupSpec:
+    since: "1.38"
+    fields:
+      disruptionMode: {type: 'scheduling.k8s.io/v1beta1:CompositeDisruptionMode'}
+      parentCompositePodGroupName: {type: string}
+      preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
+      priority: {type: int}
+      priorityClassName: {type: string}
+      schedulingConstraints: {type: 'scheduling.k8s.io/v1beta1:CompositePodGroupSchedulingConstraints'}
+      schedulingPolicy: {type: 'scheduling.k8s.io/v1beta1:CompositePodGroupSchedulingPolicy', required: true}
+      workloadRef: {type: 'scheduling.k8s.io/v1beta1:WorkloadReference', required: true}
+  CompositePodGroupStatus:
+    since: "1.38"
+    fields:
+      conditions: {type: '[]meta/v1:Condition'}
   CompositePodGroupTemplate:
     fields:
       compositePodGroupTemplates: {type: '[]scheduling.k8s.io/v1beta1:CompositePodGroupTemplate'}

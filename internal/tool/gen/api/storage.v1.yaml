@@ -48,6 +48,11 @@ objects:
       name: {type: string, required: true}
       nodeID: {type: string, required: true}
       topologyKeys: {type: '[]string'}
+  CSINodeDriverRegistration:
+    since: "1.38"
+    fields:
+      name: {type: string, required: true}
+      nodeID: {type: string, required: true}
   CSINodeList:
     kind: {}
     list: true
@@ -58,6 +63,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   CSINodeSpec:
     fields:
+      driverRegistrations: {type: '[]storage.k8s.io/v1:CSINodeDriverRegistration', since: "1.38"}
       drivers: {type: '[]storage.k8s.io/v1:CSINodeDriver', required: true}
   CSINodeStatus:
     fields:
@@ -115,7 +121,7 @@ objects:
       lastTransitionTime: {type: string}
       message: {type: string}
       reason: {type: string, required: true}
-      status: {type: string, required: true, allowed: [StorageDegraded, StorageUnreachable]}
+      status: {type: string, required: true, allowed: [StorageDegraded, StorageHealthUnknown, StorageHealthy, StorageUnreachable]}
       volumeMode: {type: string, allowed: [Block, Filesystem]}
   TokenRequest:
     fields:

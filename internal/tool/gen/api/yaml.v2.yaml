@@ -4,20 +4,22 @@ dir: yaml/v2
 plugin: true
 resources:
   ConfigFile:
+    doc: A ConfigFile makes each object in one YAML file a Pulumi resource.
     form: component
     inputs:
-      file: {type: string, required: true}
-      resourcePrefix: {type: string}
-      skipAwait: {type: bool}
+      file: {type: string, required: true, doc: The path or URL of the YAML file. It may hold several documents.}
+      resourcePrefix: {type: string, doc: The start of each child resource's Pulumi name. The default is this resource's name. It does not change the names of objects in the cluster.}
+      skipAwait: {type: bool, doc: 'Goes on as soon as the objects are applied, without waiting for them to become ready.'}
     outputs:
-      resources: {type: '[]any'}
+      resources: {type: '[]any', doc: 'The child resources, one for each object.'}
   ConfigGroup:
+    doc: A ConfigGroup makes each object in some YAML files, YAML text and Go values a Pulumi resource.
     form: component
     inputs:
-      files: {type: '[]string'}
-      objs: {type: '[]any'}
-      resourcePrefix: {type: string}
-      skipAwait: {type: bool}
-      yaml: {type: string}
+      files: {type: '[]string', doc: 'The YAML files, as paths, glob patterns or URLs.'}
+      objs: {type: '[]any', doc: 'Objects written in Go, each a map with apiVersion, kind and metadata.'}
+      resourcePrefix: {type: string, doc: The start of each child resource's Pulumi name. The default is this resource's name. It does not change the names of objects in the cluster.}
+      skipAwait: {type: bool, doc: 'Goes on as soon as the objects are applied, without waiting for them to become ready.'}
+      yaml: {type: string, doc: YAML text. It may hold several documents.}
     outputs:
-      resources: {type: '[]any'}
+      resources: {type: '[]any', doc: 'The child resources, one for each object.'}
